@@ -1,0 +1,1 @@
+"""Numba kernels for clustering, images and histograms. Arrays in, arrays out."""

@@ -1,0 +1,48 @@
+"""How kernels are compiled and cached."""
+
+import contextlib
+import functools
+import hashlib
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core.caching import FunctionCache
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Sums may be reordered and fused so that loops vectorise. Infinities and NaN keep their meaning.
+FAST_MATH = {"arcp", "contract", "nsz", "reassoc"}
+_OPTIONS = {"nogil": True, "fastmath": FAST_MATH, "error_model": "numpy", "no_cfunc_wrapper": True}
+_PACKAGE = Path(__file__).parent
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that Python calls. It releases the GIL, and is cached on disk."""
+    dispatcher = numba.njit(function, **_OPTIONS)
+    with contextlib.suppress(RuntimeError):  # No folder is writable, so compile on every run.
+        dispatcher._cache = _ImportAwareCache(function)
+    return cast(Function, dispatcher)
+
+
+def inlined(function: Function) -> Function:
+    """Compile a function that only kernels call. It is inlined into them, so it may take and return lanes."""
+    return cast(Function, numba.njit(function, forceinline=True, no_cpython_wrapper=True, **_OPTIONS))
+
+
+class _ImportAwareCache(FunctionCache):  # type: ignore[misc]
+    """Numba watches only a kernel's own file, and would run stale code after a change to a file that it imports."""
+
+    def _index_key(self, signature: Any, codegen: Any) -> tuple[Any, ...]:
+        return *super()._index_key(signature, codegen), _digest(Path(self._py_func.__code__.co_filename))
+
+
+@functools.cache
+def _digest(path: Path) -> str:
+    """Hash a module together with the modules of this package that it imports, directly or not."""
+    source = path.read_text(encoding="utf-8")
+    imports = re.findall(rf"^from {__package__}\.([\w.]+) import", source, re.MULTILINE)
+    digests = [_digest(_PACKAGE / f"{name.replace('.', '/')}.py") for name in imports]
+    return hashlib.sha256("".join([source, *digests]).encode()).hexdigest()

@@ -1,0 +1,61 @@
+"""Masks, kept compressed so that thousands of frames or regions fit in memory."""
+
+import math
+import zlib
+from dataclasses import dataclass, field
+
+import cv2
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from segtrack.boxes import Box
+from segtrack.errors import InputError
+
+
+@dataclass(frozen=True)
+class PackedMask:
+    """A mask with at least one pixel: its tight box, and the compressed bits inside that box."""
+
+    shape: tuple[int, int]
+    box: Box
+    area: int
+    bits: bytes = field(repr=False)
+
+    @classmethod
+    def pack(
+        cls, pixels: NDArray[np.bool_], shape: tuple[int, int] | None = None, origin: tuple[int, int] = (0, 0)
+    ) -> "PackedMask | None":
+        """Pack a whole mask, or a crop whose corner is at (x, y) `origin` in a frame of `shape`. None if empty."""
+        x, y, width, height = cv2.boundingRect(np.ascontiguousarray(pixels).view(np.uint8))
+        if width == 0:
+            return None
+        crop = pixels[y : y + height, x : x + width]
+        box = Box(x + origin[0], y + origin[1], width, height)
+        bits = zlib.compress(np.packbits(crop, axis=1).tobytes(), 1)
+        return cls(shape or (pixels.shape[0], pixels.shape[1]), box, int(np.count_nonzero(crop)), bits)
+
+    def crop(self) -> NDArray[np.bool_]:
+        """The pixels inside `box`."""
+        rows = np.frombuffer(zlib.decompress(self.bits), np.uint8).reshape(int(self.box.h), -1)
+        return np.unpackbits(rows, axis=1, count=int(self.box.w)).view(np.bool_)
+
+    def unpack(self) -> NDArray[np.bool_]:
+        pixels = np.zeros(self.shape, np.bool_)
+        pixels[self.box.slices] = self.crop()
+        return pixels
+
+    def angle(self) -> float:
+        """The direction of the long axis, in degrees clockwise from the x axis, from -90 to 90."""
+        moments = cv2.moments(self.crop().view(np.uint8), binaryImage=True)
+        return math.degrees(math.atan2(2 * moments["mu11"], moments["mu20"] - moments["mu02"]) / 2)
+
+
+def mask_in_frame(mask: ArrayLike, shape: tuple[int, ...]) -> PackedMask:
+    """Check and pack a mask that a user gave. Any value other than zero is inside."""
+    pixels = np.asarray(mask, np.bool_)
+    if pixels.shape != shape[:2]:
+        raise InputError(f"The mask has shape {pixels.shape}, but the frame has shape {shape[:2]}.")
+    packed = PackedMask.pack(pixels)
+    if packed is None:
+        raise InputError("The mask is empty.")
+    return packed
