@@ -64,7 +64,7 @@ def save_masks(frames: Iterable[NDArray[np.uint8]], media: Path) -> None:
 
 def main() -> None:
     known = [*IMAGES, *VIDEOS]
-    parser = argparse.ArgumentParser(description="Draw the samples in images/ and videos/, with their true masks.")
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(known)}; all by default")
     for name in parser.parse_args().names or known:
         if name in IMAGES:

@@ -46,10 +46,10 @@ def _park(canvas: Canvas) -> None:
 def _court(canvas: Canvas) -> None:
     away = 400 / (canvas.y - HORIZON).clip(1)
     across = (canvas.x - 320) * away / 400
-    side, from_centre = np.abs(across + 0.15), np.hypot(across + 0.15, away - 2.6)
+    side, from_center = np.abs(across + 0.15), np.hypot(across + 0.15, away - 2.6)
     surface = mix("#3c8f7c", "#3573b9", (side < 2.6) & (away < 4.6))
-    surface = mix(surface, "#285c9f", from_centre < 0.62)
-    lines = (np.abs(from_centre - 0.62) < 0.02) | ((side < 0.014) & (away < 4.6))
+    surface = mix(surface, "#285c9f", from_center < 0.62)
+    lines = (np.abs(from_center - 0.62) < 0.02) | ((side < 0.014) & (away < 4.6))
     lines |= np.abs(np.maximum(side - 2.6, (away - 4.6) / 2)) < 0.025
     wear = 1 + 0.05 * noise(across * 3, away * 3, 3, octaves=3) + 0.05 * noise(canvas.x / 1.5, canvas.y / 1.2, 4)
     canvas.paint(canvas.y > COURT_EDGE, mix(surface, "#eef3f6", lines) * wear[..., None])

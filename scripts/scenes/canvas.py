@@ -36,8 +36,8 @@ class Canvas:
     def around(self, x: float, y: float, unit: float, tilt: float = 0, reach: float = 1.5) -> Self:
         """A view with its origin at (x, y), its own unit of length, and axes turned clockwise by `tilt` radians."""
         rows, columns = (
-            slice(*(max(0, round((centre + side * reach * unit) * SUPERSAMPLING)) for side in (-1, 1)))
-            for centre in (y, x)
+            slice(*(max(0, round((center + side * reach * unit) * SUPERSAMPLING)) for side in (-1, 1)))
+            for center in (y, x)
         )
         across, down = (self.x[:, columns] - x) / unit, (self.y[rows] - y) / unit
         return type(self)(*rotate(across, down, -tilt), self.colors[rows, columns], self.ids[rows, columns], tilt)

@@ -5,7 +5,7 @@ import numpy as np
 from scenes.canvas import Canvas, Field, gradient, mix, noise, ramp
 
 CELLS = 34
-STAINED_EVERY = 6  # One cell in this many is a large one with a nucleus.
+WHITE_CELLS = 5  # Large, and so placed first.
 
 
 def draw() -> Canvas:
@@ -15,7 +15,7 @@ def draw() -> Canvas:
     random = np.random.default_rng(4)
     placed: list[tuple[float, float, float]] = []
     while len(placed) < CELLS:
-        large = len(placed) < CELLS // STAINED_EVERY
+        large = len(placed) < WHITE_CELLS
         radius = random.uniform(48, 60) if large else random.uniform(27, 35)
         x, y = random.uniform((radius, radius), (720 - radius, 480 - radius))
         if all(np.hypot(x - u, y - v) > 1.12 * (radius + r) for u, v, r in placed):
