@@ -15,23 +15,25 @@ Levels = tuple[float, float]
 
 # Larger bands save Python overhead; smaller ones keep floating-point copies in the cache.
 BAND_PIXELS = 1 << 16
-# A 16-bit colour image that stays below this is a sensor's 10 or 12 bits, and would be black at its nominal range.
+# A 16-bit colour image that never exceeds this is a sensor's 10 or 12 bits, and would be black at its nominal range.
 SENSOR_CEILING = 4095
+# Colour data that reaches less than this share of a conventional white is stretched. Higher brightens dim photos.
+DARKEST_PHOTO = 0.25
 
 
 def to_rgb8(image: ArrayLike) -> NDArray[np.uint8]:
     """Return an image as C-contiguous uint8 RGB, or RGBA if it has alpha. One that already is so is not copied.
 
-    A 16-bit colour photo is mapped by its nominal range. Deep grey and floating-point data are mapped by the range
-    that they use, so nothing is clipped. NaN is shown as black, and infinities as black and white.
+    A deep colour photo is mapped by its nominal range. Deep grey and other data are mapped by the range that
+    they use, so nothing is clipped. NaN is shown as black, and infinities as black and white.
     """
-    pixels = checked_pixels(image)
-    if pixels.dtype == np.uint8 and pixels.ndim == 3:
-        return np.ascontiguousarray(pixels)
+    pixels = _checked(image)
+    if pixels.dtype == np.uint8:
+        return np.ascontiguousarray(pixels) if pixels.ndim == 3 else apply_levels(pixels, (0, 255))
     return apply_levels(pixels, find_levels([pixels]))
 
 
-def checked_pixels(image: ArrayLike) -> Pixels:
+def _checked(image: ArrayLike) -> Pixels:
     try:
         pixels = np.asarray(image)
     except ValueError:
@@ -58,8 +60,6 @@ def find_levels(images: Iterable[Pixels]) -> Levels:
     """One range that clips none of the images."""
     low, high = np.inf, -np.inf
     for pixels in images:
-        if pixels.dtype == np.uint8:
-            return 0, 255
         for rows in bands(pixels.shape):
             values = pixels[rows, :, :3] if pixels.ndim == 3 else pixels[rows]
             if values.dtype.kind == "f" and not (finite := np.isfinite(values)).all():
@@ -68,55 +68,47 @@ def find_levels(images: Iterable[Pixels]) -> Levels:
                 low, high = min(low, float(values.min())), max(high, float(values.max()))
     if low > high:
         return 0, 1
-    nominal = _nominal_white(pixels.dtype, high)
-    if pixels.ndim == 3 and low >= 0:
-        if pixels.dtype.kind == "u" and pixels.itemsize == 2:
-            return 0, nominal if high > SENSOR_CEILING else max(high, 1)
-        # Colours keep their hue and saturation only if zero stays black.
-        return 0, max(high, nominal) if high * 16 > nominal else high or 1
-    if low == high:
-        return min(low, 0), max(high, nominal)
-    return low, high
+    # Colours keep their hue and saturation only if zero stays black.
+    if low >= 0 and (pixels.ndim == 3 or low == high):
+        return 0, _white(pixels.dtype, high)
+    return low, high if high > low else 0
 
 
 def apply_levels(pixels: Pixels, levels: Levels) -> NDArray[np.uint8]:
     has_alpha = pixels.shape[2:] == (4,)
     shown = np.empty((*pixels.shape[:2], 4 if has_alpha else 3), np.uint8)
-    opaque = _opaque(pixels[..., 3]) if has_alpha else 0
+    opaque = find_levels([pixels[..., 3:]])[1] if has_alpha else 1
     for rows in bands(pixels.shape):
         band = pixels[rows]
         if band.ndim == 2:
-            grey = _scaled(band, levels)
+            gray = _scaled(band, levels)
             for channel in range(3):  # Several times quicker than broadcasting.
-                shown[rows, :, channel] = grey
+                shown[rows, :, channel] = gray
         else:
             shown[rows] = _scaled(band, levels)
             if has_alpha:
-                shown[rows, :, 3] = _scaled(band[..., 3], (0, opaque))
+                shown[rows, :, 3] = _scaled(band[..., 3], (0, opaque or 1))
     return shown
 
 
-def _nominal_white(dtype: np.dtype[Any], high: float) -> float:
-    """White by convention. Floats and NumPy's default integers often hold 0 to 1, or 0 to 255."""
-    if dtype.kind == "u" and dtype.itemsize <= 2:
-        return np.iinfo(dtype).max
-    return 1 if high < 16 else 255
-
-
-def _opaque(alpha: Pixels) -> float:
-    high = float(np.fmax.reduce(alpha, axis=None))
-    return max(_nominal_white(alpha.dtype, high), high if np.isfinite(high) else 0)
+def _white(dtype: np.dtype[Any], high: float) -> float:
+    """The value that is white by convention, unless the brightest one shows that the data follows none."""
+    if dtype.kind == "u" and dtype.itemsize == 2:
+        return 65535 if high > SENSOR_CEILING else high or 1
+    # Floats and NumPy's default integers often hold a photo as 0 to 1, or as 0 to 255.
+    return next((white for white in (1, 255) if white * DARKEST_PHOTO < high <= white), high or 1)
 
 
 def _scaled(values: Pixels, levels: Levels) -> NDArray[np.uint8]:
-    if values.dtype == np.uint8 and levels == (0, 255):
+    if values.dtype == np.uint8:
         return values
     # Halves, because the span of finite floats may itself overflow.
     low, high = levels[0] / 2, levels[1] / 2
     with np.errstate(all="ignore"):
         scaled = np.multiply(values, 0.5, dtype=np.float32 if values.itemsize <= 2 else np.float64)
         scaled -= low
-        scaled *= 255 / (high - low)
+        scaled /= high - low
+        scaled *= 255
         scaled += 0.5
         # Unlike clip, fmax turns NaN into the bound.
         return np.fmin(np.fmax(scaled, 0, out=scaled), 255, out=scaled).astype(np.uint8)
