@@ -69,7 +69,9 @@ def part_votes(
         for column in range(columns + 1 - side):
             top = row * line + column * LANES
             bottom, right = top + side * line, side * LANES
-            store(sums, top, load(sums, bottom + right) - load(sums, bottom) - load(sums, top + right) + load(sums, top))
+            store(
+                sums, top, load(sums, bottom + right) - load(sums, bottom) - load(sums, top + right) + load(sums, top)
+            )
 
     votes = np.zeros((rows + 1 - down * side, columns + 1 - across * side), np.float32)
     share = np.float32(1 / (down * across * (side * POOL) ** 2))

@@ -9,20 +9,19 @@ A *zone* is a weight for each pixel of a patch. One pass over the patch makes th
 
 import functools
 import math
-import os
 
 import numpy as np
 from numpy.typing import NDArray
 
-from segtrack_core.compiler import kernel
+from segtrack_core.compiler import inlined, kernel
 from segtrack_core.lanes import LANES, load, maximum, splat, store
 from segtrack_core.patches import read_only
 
 # More steps tell more colours apart, but follow changes of light less well, and cost time in every frame.
-VALUE_STEPS = int(os.environ.get("VS", 14))
-CHROMA_STEPS = int(os.environ.get("CS", 15))  # Odd, so that grey is in the middle of a bin.
+VALUE_STEPS = 16
+CHROMA_STEPS = 15  # Odd, so that grey is in the middle of a bin.
 # Under 1, this spends more bins on the dull colours that most scenes are made of.
-CHROMA_POWER = float(os.environ.get("CP", 0.6))
+CHROMA_POWER = 0.6
 # The share of a bin that goes to each neighbour, so that a colour near a bin's edge counts on both sides.
 SPILL = 0.1
 
@@ -43,25 +42,19 @@ def histogram(bins: NDArray[np.uint16], weights: NDArray[np.floating]) -> NDArra
     """The (BINS,) histogram of one zone. It sums to 1, or to 0 if none of the zone is seen."""
     counts = np.bincount(bins.ravel(), weights.ravel(), BINS).astype(np.float32)
     counts[UNSEEN] = 0
-    return _spilled(counts / max(counts.sum(), np.float32(1e-9)), 1, SPILL)
+    return _spilled(counts / max(counts.sum(), np.float32(1e-9)), 1)
 
 
 def zone_histograms(bins: NDArray[np.uint16], zones: NDArray[np.float32]) -> NDArray[np.float32]:
     """`histogram` for each of the (rows, columns, LANES) `zones`, as (BINS, LANES)."""
     counts = np.zeros(BINS * LANES, np.float32)
     _count_zones(bins, zones, counts)
-    return _spilled(counts, LANES, SPILL).reshape(BINS, LANES)
+    return _spilled(counts, LANES).reshape(BINS, LANES)
 
 
-@kernel
-def bhattacharyya(first: NDArray[np.float32], second: NDArray[np.float32], zone: int) -> float:
-    """How alike one zone is in two sets of histograms: 0 if they share no colour, 1 if they are equal."""
-    similarity = 0.0
-    for color in range(UNSEEN):
-        product = first[color, zone] * second[color, zone]
-        if product > 0:
-            similarity += math.sqrt(product)
-    return min(similarity, 1.0)
+def bhattacharyya(first: NDArray[np.float32], second: NDArray[np.float32]) -> float:
+    """How alike two histograms are: 0 if they share no colour, 1 if they are equal."""
+    return min(float(np.sqrt(first * second).sum()), 1.0)
 
 
 @kernel
@@ -113,21 +106,19 @@ def _count_zones(bins: NDArray[np.uint16], zones: NDArray[np.float32], counts: N
 
 
 @kernel
-def _spilled(counts: NDArray[np.float32], zones: int, spill: float) -> NDArray[np.float32]:
+def _spilled(counts: NDArray[np.float32], zones: int) -> NDArray[np.float32]:
     """Share each bin with its six neighbours. A bin on the grid's surface keeps what would leave."""
-    result = np.zeros(len(counts), np.float32)
-    for color in range(UNSEEN):
-        start, total = color * zones, np.float32(0)
-        for zone in range(zones):
-            total += counts[np.uint32(start + zone)]
-        if total == 0:
-            continue
-        for zone in range(zones):
-            result[np.uint32(start + zone)] += counts[np.uint32(start + zone)] * np.float32(1 - 6 * spill)
-        for stride, steps in (1, CHROMA_STEPS), (CHROMA_STEPS, CHROMA_STEPS), (CHROMA_STEPS**2, VALUE_STEPS):
-            for direction in -1, 1:
-                inside = 0 <= color // stride % steps + direction < steps
-                target = start + inside * direction * stride * zones
-                for zone in range(zones):
-                    result[np.uint32(target + zone)] += counts[np.uint32(start + zone)] * np.float32(spill)
+    result = counts.copy()
+    for stride, steps in (1, CHROMA_STEPS), (CHROMA_STEPS, CHROMA_STEPS), (CHROMA_STEPS**2, VALUE_STEPS):
+        gap, run = stride * zones, (steps - 1) * stride * zones
+        for start in range(0, UNSEEN * zones, run + gap):
+            _take_spill(counts, result, start, start + gap, run)
+            _take_spill(counts, result, start + gap, start, run)
     return result
+
+
+@inlined
+def _take_spill(counts: NDArray[np.float32], result: NDArray[np.float32], start: int, source: int, run: int) -> None:
+    for offset in range(run):
+        index = np.uint64(start + offset)  # Unsigned, so that Numba need not handle negative indices.
+        result[index] += np.float32(SPILL) * (counts[np.uint64(source + offset)] - counts[index])

@@ -5,11 +5,13 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from segtrack_core.compiler import kernel
-from segtrack_core.lanes import LANES, load, splat, store
+from segtrack_core.color_histograms import UNSEEN
+from segtrack_core.compiler import inlined, kernel
+from segtrack_core.lanes import LANES, Lanes, load, minimum, splat, total
 
 _MOST_STEPS = 20
 _SETTLED = 0.01  # A shorter step, in cells of the map, ends the climb.
+_TINY = 1e-9
 
 
 @kernel
@@ -33,24 +35,34 @@ def climb(weights: NDArray[np.float32], x: float, y: float, radius: float, floor
 
 
 @kernel
-def zone_centroids(
-    bins: NDArray[np.uint16], weights: NDArray[np.float32], windows: NDArray[np.float32]
-) -> NDArray[np.float32]:
-    """One mean-shift step for LANES windows at once, each over its own back-projection.
+def stretch(
+    before: NDArray[np.uint16], after: NDArray[np.uint16], weights: NDArray[np.float32], windows: NDArray[np.float32]
+) -> tuple[float, float]:
+    """How much an object's parts have spread along x and y between two patches of bins: 0.1 is a tenth wider.
 
-    `weights` is (BINS, LANES) and `windows` (rows, columns, LANES). The result is (3, LANES): each window's mass, and
-    the x and y of its centroid from the middle of the patch.
+    Each of the (rows, columns, LANES) `windows` takes one mean-shift step in both patches, over the back-projection
+    of its column of the (BINS, LANES) `weights`. A line is fitted to the differences. One step falls short of the
+    whole move, so the result does too.
     """
-    rows, columns = bins.shape
-    mass = moment_x = moment_y = splat(np.float32(0))
+    rows, columns = before.shape
+    zero = splat(np.float32(0))
+    old_mass = old_x = old_y = new_mass = new_x = new_y = zero
     for row in range(rows):
         for column in range(columns):
-            weight = load(weights, bins[row, column] * LANES) * load(windows, (row * columns + column) * LANES)
-            mass += weight
-            moment_x += weight * (column - (columns - 1) / 2)
-            moment_y += weight * (row - (rows - 1) / 2)
-    result = np.empty((3, LANES), np.float32)
-    store(result, 0, mass)
-    store(result, LANES, moment_x / (mass + 1e-9))
-    store(result, 2 * LANES, moment_y / (mass + 1e-9))
-    return result
+            if before[row, column] != UNSEEN and after[row, column] != UNSEEN:
+                window = load(windows, (row * columns + column) * LANES)
+                old = window * load(weights, before[row, column] * LANES)
+                new = window * load(weights, after[row, column] * LANES)
+                old_mass, old_x, old_y = old_mass + old, old_x + old * column, old_y + old * row
+                new_mass, new_x, new_y = new_mass + new, new_x + new * column, new_y + new * row
+    trust = minimum(old_mass, new_mass)
+    old_mass, new_mass = old_mass + _TINY, new_mass + _TINY
+    return _slope(old_x / old_mass, new_x / new_mass, trust), _slope(old_y / old_mass, new_y / new_mass, trust)
+
+
+@inlined
+def _slope(places: Lanes, moved: Lanes, trust: Lanes) -> float:
+    """The weighted least-squares slope of the moves over the places. It tends to 0 if the places coincide."""
+    trust = trust / (total(trust) + _TINY)
+    offsets = places - total(trust * places)
+    return total(trust * offsets * (moved - places)) / (total(trust * offsets * offsets) + 1.0)

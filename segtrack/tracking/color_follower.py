@@ -1,65 +1,85 @@
-"""Following a box by its colours."""
+"""Following a box by its colours: the `color` method."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from segtrack.boxes import Box
-from segtrack.tracking import color_model as cm
+from segtrack.tracking.color_model import ColorModel, Match, View, view_of
 from segtrack.tracking.geometry import centered, scaled
-from segtrack_core.window_shift import climb
+from segtrack.tracking.search import search_near, search_wide
+from segtrack.tracking.sizing import Sizer
 
-REACH = 1.0
-PRIOR = 0.25
-FLOOR = 0.85
-RADIUS = 3.0
+# The share of its recent motion that the object is expected to repeat. More keeps up better, and overshoots turns.
 MOMENTUM = 0.5
-SCALE_GAIN = 0.5
-ASPECT_GAIN = 0.3
-LAYOUT_RATE = 0.02
-SHIFT_GAIN = 0.0
-LOST = 0.3
-SPRING = 0.0
+# A box with a shorter side, in pixels, is followed together with some of its surroundings.
+SMALLEST_SIDE = 6.0
+# The model learns from one frame in so many. Neighbouring frames teach it much the same.
+LESSON_INTERVAL = 3
+
+# Below this presence the object is gone. Higher notices occlusions sooner, and gives up when the light changes.
+GONE = 0.2
+# What it takes to be the object again, away from where it was last seen. Lower accepts more look-alikes.
+RECOGNIZED = Match(similarity=0.7, presence=0.6)
+BACK = 0.35
+"""The presence that is enough where the object was last seen."""
+# The search for a lost object starts at this reach, in object sizes, and widens by this factor in each frame.
+FIRST_REACH = 2.5
+WIDENING = 1.5
+
+
+class _Sighting(NamedTuple):
+    box: Box
+    view: View
+    match: Match
 
 
 class ColorFollower:
     def __init__(self, frame: NDArray[np.uint8], box: Box) -> None:
-        self.model = cm.ColorModel(frame, box)
-        self.box = self.first = box
-        self.layout = self.model.centroids(self.model.view(frame, box))[:, : cm.PARTS]
-        self.velocity = 0.0, 0.0
-        self.places = np.array([((c + 0.5) / cm.ACROSS - 0.5, (r + 0.5) / cm.DOWN - 0.5) for r, c in np.ndindex(cm.DOWN, cm.ACROSS)]).T
+        self._padding = max(SMALLEST_SIDE / box.w, 1), max(SMALLEST_SIDE / box.h, 1)
+        self._box = scaled(box, *self._padding)
+        view = view_of(frame, self._box)
+        self.model = ColorModel(view)
+        self._sizer = Sizer(self.model, view, self._box)
+        self._velocity = 0.0, 0.0
+        self._frames_seen = self._frames_lost = 0
 
     def update(self, frame: NDArray[np.uint8]) -> tuple[Box | None, float]:
-        box = self.box
-        nx, ny = cm.ACROSS * cm.PART_VOTES, cm.DOWN * cm.PART_VOTES
-        sx, sy = box.w / nx, box.h / ny
-        reach = REACH * math.sqrt(box.w * box.h)
-        mx, my = (min(max(round(reach / s), 6), 24) for s in (sx, sy))
-        cx, cy = box.center[0] + MOMENTUM * self.velocity[0], box.center[1] + MOMENTUM * self.velocity[1]
-        area = centered((cx, cy), (nx + 2 * mx) * sx, (ny + 2 * my) * sy)
-        votes = self.model.votes(frame, area, (2 * (ny + 2 * my), 2 * (nx + 2 * mx)))
-        votes *= np.exp(-PRIOR * (np.linspace(-1, 1, 2 * mx + 1) ** 2 + np.linspace(-1, 1, 2 * my + 1)[:, None] ** 2))
-        y, x = divmod(int(votes.argmax()), votes.shape[1])
-        x, y = climb(votes, float(x), float(y), RADIUS, FLOOR * float(votes[y, x]))
-        found = centered((cx + (x - mx) * sx, cy + (y - my) * sy), box.w, box.h)
-        view = self.model.view(frame, found)
-        similarity = self.model.similarity(view)
-        if similarity < LOST:
-            self.velocity = 0.0, 0.0
-            return None, similarity
-        now = self.model.centroids(view)[:, : cm.PARTS]
-        w = np.minimum(now[0], self.layout[0]) + 1e-9
-        d = (now[1:] - self.layout[1:]) * (cm.VIEW / cm.VIEW_SAMPLES)
-        shift = (d * w).sum(1) / w.sum()
-        p = self.places - ((self.places * w).sum(1) / w.sum())[:, None]
-        gx, gy = (d * p * w).sum(1) / ((p * p * w).sum(1) + 1e-3 * w.sum())
-        s, a = SCALE_GAIN * (gx + gy) / 2, ASPECT_GAIN * (gx - gy) / 2
-        a -= SPRING * math.log(box.w / box.h * self.first.h / self.first.w) / 2
-        self.layout += LAYOUT_RATE * (now - self.layout)
-        self.model.learn(view)
-        found = found._replace(x=found.x + SHIFT_GAIN * shift[0] * box.w, y=found.y + SHIFT_GAIN * shift[1] * box.h)
-        self.box = scaled(found, math.exp(s + a), math.exp(s - a))
-        self.velocity = tuple(0.5 * v + 0.5 * (b - a) for v, a, b in zip(self.velocity, box.center, found.center))
-        return self.box, similarity
+        """The box in the next frame, which may cross its edge, or None if the object is gone; and the similarity."""
+        box, (speed_x, speed_y) = self._box, self._velocity
+        sighting = self._look(frame, Box(box.x + MOMENTUM * speed_x, box.y + MOMENTUM * speed_y, box.w, box.h))
+        if sighting.match.presence >= (BACK if self._frames_lost else GONE) and sighting.box.clipped(frame.shape):
+            self._velocity = (speed_x + sighting.box.x - box.x) / 2, (speed_y + sighting.box.y - box.y) / 2
+        else:
+            self._velocity = 0.0, 0.0
+            found = self._look_far(frame)
+            if not found:
+                self._frames_lost += 1
+                return None, sighting.match.similarity
+            sighting = found
+        self._accept(sighting, frame.shape)
+        return scaled(self._box, 1 / self._padding[0], 1 / self._padding[1]), sighting.match.similarity
+
+    def _look(self, frame: NDArray[np.uint8], guess: Box) -> _Sighting:
+        box = search_near(self.model, frame, guess)
+        view = view_of(frame, box)
+        return _Sighting(box, view, self.model.match(view))
+
+    def _look_far(self, frame: NDArray[np.uint8]) -> _Sighting | None:
+        size = math.sqrt(self._box.w * self._box.h)
+        reach = FIRST_REACH * size * WIDENING ** min(self._frames_lost, 50)  # By then it covers any frame.
+        sighting = self._look(frame, search_wide(self.model, frame, self._box, reach, self._frames_lost))
+        similarity, presence = sighting.match
+        return sighting if similarity >= RECOGNIZED.similarity and presence >= RECOGNIZED.presence else None
+
+    def _accept(self, sighting: _Sighting, shape: tuple[int, ...]) -> None:
+        box = self._sizer.resized(sighting.box, sighting.view)
+        width = min(max(box.w, self._padding[0], SMALLEST_SIDE / 2), self._padding[0] * 2 * shape[1])
+        height = min(max(box.h, self._padding[1], SMALLEST_SIDE / 2), self._padding[1] * 2 * shape[0])
+        self._box = centered(box.center, width, height)
+        self._frames_lost = 0
+        self._frames_seen += 1
+        if self._frames_seen % LESSON_INTERVAL == 0:
+            self.model.learn(sighting.view)

@@ -1,6 +1,5 @@
 """An object's colours, part by part, weighed against the colours around it."""
 
-import functools
 from typing import NamedTuple
 
 import numpy as np
@@ -9,80 +8,120 @@ from numpy.typing import NDArray
 from segtrack.boxes import Box
 from segtrack.tracking.geometry import scaled
 from segtrack_core.back_projection import POOL, back_project, part_votes, weigh_against
-from segtrack_core.color_histograms import BINS, UNSEEN, bhattacharyya, blend, color_bins, zone_histograms
+from segtrack_core.color_histograms import BINS, UNSEEN, bhattacharyya, blend, color_bins, histogram, zone_histograms
 from segtrack_core.lanes import LANES
 from segtrack_core.patches import sample_patch
-from segtrack_core.window_shift import zone_centroids
+from segtrack_core.window_shift import stretch
 
-DOWN, ACROSS = 3, 3
+# The box is a grid of parts with a histogram each, so that a shirt above trousers is not just any mix of the two.
+DOWN, ACROSS = 4, 3
 PARTS = DOWN * ACROSS
-WHOLE, SURROUNDINGS = 14, 15
-PART_VOTES = 4
-VIEW = 2.0
+# The zones after the parts: the box, the ring around it, and both together.
+WHOLE, SURROUNDINGS, EVERYTHING = range(PARTS, PARTS + 3)
+
+# A view shows VIEW_SCALE times the box's width and height. More samples steady the histograms, and cost time.
+VIEW_SCALE = 2
 VIEW_SAMPLES = 56
-PART_SIGMA = 0.45
-WINDOW_SIGMA = 0.6
-CENTER = 0.5
-OBJECT_RATE = 0.02
-SURROUNDINGS_RATE = 0.1
+# The spread of a part, in its own widths. Wider parts allow more change of pose, and place the box less exactly.
+PART_SPREAD = 0.33
+# The spread of the weight on the box's middle, in its widths. The corners are mostly background.
+CENTER_SPREAD = 0.4
+
+# The share of each histogram that one lesson replaces. Faster learning follows the light, and drifts sooner.
+OBJECT_RATE = 0.06
+SURROUNDINGS_RATE = 0.25
+# The share of the object's histograms that each lesson gives back to the keyframe's, which undoes drift.
+KEYFRAME_RATE = 0.015
+# Colours with a smaller share of a zone than this are too rare to say much.
 RARE = 1e-4
-UNSEEN_WEIGHT = 0.3
-ANCHOR = 0.2
-SELF = 0.0
-GAP = 1.1
+# The vote of a sample outside the frame: above the background's, so that a box can follow its object over the edge.
+UNSEEN_VOTE = 0.3
+# An object that stands out less than this from its surroundings cannot be called absent.
+FAINT = 0.02
+
+View = NDArray[np.uint16]
+"""The colour bins of a fixed-size patch around a box."""
 
 
-class View(NamedTuple):
-    bins: NDArray[np.uint16]
-    histograms: NDArray[np.float32]
+class Match(NamedTuple):
+    similarity: float
+    """The Bhattacharyya coefficient of the box's histogram and the object's."""
+    presence: float
+    """How much the box holds of the colours that set the object apart: 0 for none, about 1 for the usual amount."""
+
+
+def view_of(frame: NDArray[np.uint8], box: Box) -> View:
+    return color_bins(sample_patch(frame, scaled(box, VIEW_SCALE, VIEW_SCALE), (VIEW_SAMPLES, VIEW_SAMPLES)))
 
 
 class ColorModel:
-    def __init__(self, frame: NDArray[np.uint8], box: Box) -> None:
-        view = self.view(frame, box)
-        self._first = view.histograms
-        self._histograms = view.histograms.copy()
+    def __init__(self, view: View) -> None:
+        self._keyframe = zone_histograms(view, _ZONES)
+        self._histograms = self._keyframe.copy()
         self._weights = np.zeros((BINS, LANES), np.float32)
-        self._weights[UNSEEN, :PARTS] = UNSEEN_WEIGHT
-        self._rates = np.full(LANES, OBJECT_RATE, np.float32)
-        self._rates[SURROUNDINGS] = SURROUNDINGS_RATE
-        self._pull = np.full(LANES, OBJECT_RATE * ANCHOR, np.float32)
-        self._pull[SURROUNDINGS] = 0
-        weigh_against(self._histograms, SURROUNDINGS, RARE, self._weights)
+        self._weights[UNSEEN] = UNSEEN_VOTE
+        self._weigh()
 
-    def view(self, frame: NDArray[np.uint8], box: Box) -> View:
-        bins = color_bins(sample_patch(frame, scaled(box, VIEW, VIEW), (VIEW_SAMPLES, VIEW_SAMPLES)))
-        return View(bins, zone_histograms(bins, _zones(PART_SIGMA, CENTER)))
+    def votes(
+        self, frame: NDArray[np.uint8], area: Box, cells: tuple[int, int], part_cells: int
+    ) -> NDArray[np.float32]:
+        """Divide `area` into (rows, columns) `cells`, and say from 0 to 1 how well the object fits at each corner.
 
-    def similarity(self, view: View) -> float:
-        return bhattacharyya(self._histograms, view.histograms, WHOLE)
+        The object is taken to be `part_cells` * ACROSS cells wide and `part_cells` * DOWN high.
+        """
+        bins = color_bins(sample_patch(frame, area, (cells[0] * POOL, cells[1] * POOL)))
+        return part_votes(bins, self._weights, DOWN, ACROSS, part_cells)
 
-    def centroids(self, view: View) -> NDArray[np.float32]:
-        return zone_centroids(view.bins, self._weights, _zones(WINDOW_SIGMA, 100))
+    def match(self, view: View) -> Match:
+        seen = histogram(view[_BOX], _BOX_ZONE)
+        presence = (float(seen @ self._distinction) + FAINT) / (self._usual_distinction + FAINT)
+        return Match(bhattacharyya(seen, self._whole), presence)
 
-    def votes(self, frame: NDArray[np.uint8], area: Box, shape: tuple[int, int]) -> NDArray[np.float32]:
-        return part_votes(color_bins(sample_patch(frame, area, shape)), self._weights, DOWN, ACROSS, PART_VOTES)
+    def stretch(self, before: View, after: View) -> tuple[float, float]:
+        """How far the object has spread along x and y from one view to another, relative to their boxes."""
+        return stretch(before, after, self._weights, _PART_WINDOWS)
 
     def learn(self, view: View) -> None:
-        blend(self._histograms, view.histograms, self._rates)
-        blend(self._histograms, self._first, self._pull)
-        weigh_against(self._histograms, SURROUNDINGS, RARE, self._weights)
+        rates = _RATES
+        if (view == UNSEEN).any():  # A zone learns only as far as it is inside the frame.
+            rates = rates * (_ZONES[view != UNSEEN].sum(axis=0) / _ZONE_AREAS)
+        blend(self._histograms, zone_histograms(view, _ZONES), rates)
+        blend(self._histograms, self._keyframe, _KEYFRAME_RATES)
+        self._weigh()
 
     def back_projection(self, image: NDArray[np.uint8]) -> NDArray[np.float32]:
-        return back_project(image, self._weights[:, WHOLE])
+        """For each pixel, the chance that its colour comes from the object and not from its surroundings."""
+        return back_project(image, self._whole / (self._whole + self._histograms[:, SURROUNDINGS] + RARE))
+
+    def _weigh(self) -> None:
+        # Weighing a part against the object too favours the colours that tell it from the other parts.
+        weigh_against(self._histograms, EVERYTHING, RARE, self._weights)
+        self._whole = self._histograms[:, WHOLE].copy()
+        self._whole[UNSEEN] = 0
+        around = self._histograms[:, SURROUNDINGS]
+        self._distinction = np.maximum(self._whole - around, 0) / (self._whole + around + RARE)
+        self._usual_distinction = float(self._whole @ self._distinction)
 
 
-@functools.cache
-def _zones(sigma: float, center: float) -> NDArray[np.float32]:
-    x = ((np.arange(VIEW_SAMPLES) + 0.5) / VIEW_SAMPLES - 0.5) * VIEW
+def _lay_out_zones() -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+    """The zones of a view, and windows on the parts that reach past the box, to see them move out of it."""
+    x = ((np.arange(VIEW_SAMPLES) + 0.5) / VIEW_SAMPLES - 0.5) * VIEW_SCALE  # In box widths from the middle.
     y = x[:, None]
-    zones = np.zeros((VIEW_SAMPLES, VIEW_SAMPLES, LANES), np.float32)
-    reach = 2 * np.maximum(abs(x), abs(y))
-    whole = np.exp(-(x**2 + y**2) / (2 * center**2)) * (reach < 1) if center < 100 else 1
+    windows = np.zeros((VIEW_SAMPLES, VIEW_SAMPLES, LANES), np.float32)
     for part, (row, column) in enumerate(np.ndindex(DOWN, ACROSS)):
-        distance = ((x + 0.5) * ACROSS - column - 0.5) ** 2 + ((y + 0.5) * DOWN - row - 0.5) ** 2
-        zones[..., part] = np.exp(-distance / (2 * sigma**2)) * whole
-    zones[..., WHOLE] = whole
-    zones[..., SURROUNDINGS] = np.where(reach > GAP, 1, SELF)
-    zones[zones < 1e-4] = 0
-    return zones
+        distance = np.hypot((x + 0.5) * ACROSS - column - 0.5, (y + 0.5) * DOWN - row - 0.5) / PART_SPREAD
+        windows[..., part] = np.exp(-(distance**2) / 2) * (distance < 4)
+    inside = np.maximum(abs(x), abs(y)) < 0.5
+    whole = inside * np.exp(-((np.hypot(x, y) / CENTER_SPREAD) ** 2) / 2)
+    zones = (windows * whole[..., None]).astype(np.float32)
+    zones[..., WHOLE], zones[..., SURROUNDINGS], zones[..., EVERYTHING:] = whole, ~inside, 1
+    return zones, windows
+
+
+_ZONES, _PART_WINDOWS = _lay_out_zones()
+_ZONE_AREAS = _ZONES.sum(axis=(0, 1))
+_MARGIN = (VIEW_SAMPLES - VIEW_SAMPLES // VIEW_SCALE) // 2
+_BOX = np.s_[_MARGIN:-_MARGIN, _MARGIN:-_MARGIN]
+_BOX_ZONE = _ZONES[..., WHOLE][_BOX].astype(np.float64)
+_RATES = np.where(np.arange(LANES) <= WHOLE, OBJECT_RATE, SURROUNDINGS_RATE).astype(np.float32)
+_KEYFRAME_RATES = np.where(np.arange(LANES) <= WHOLE, KEYFRAME_RATE, 0).astype(np.float32)

@@ -1,4 +1,4 @@
-"""Boxes by their centres, and positions in the patches that are sampled from them."""
+"""Boxes by their centres."""
 
 from segtrack.boxes import Box
 

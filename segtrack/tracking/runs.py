@@ -134,7 +134,9 @@ def _checked_frames(project: Project, frames: range | None) -> range:
         raise InputError(f"The frames to track must be a range of one or more consecutive frames, not {frames!r}.")
     first, last = sorted((frames[0], frames[-1]))
     if first < 0 or last >= count:
-        raise InputError(f"Frames {first} to {last} cannot be tracked: {project.path.name} has frames 0 to {count - 1}.")
+        raise InputError(
+            f"Frames {first} to {last} cannot be tracked: {project.path.name} has frames 0 to {count - 1}."
+        )
     return range(first, last + 1)
 
 

@@ -1,0 +1,42 @@
+"""Following an object's width and height, by how its parts spread apart or draw together."""
+
+import math
+from collections import deque
+
+from segtrack.boxes import Box
+from segtrack.tracking.color_model import ColorModel, View
+from segtrack.tracking.geometry import scaled
+
+# Each view is compared with the one this many frames before. Longer drifts less, but the pose has changed more.
+LAG = 20
+# The keyframe's say in the comparison. It takes back drift, but may no longer look like the object.
+KEYFRAME_SHARE = 0.1
+# How much of a measured change of size, and of shape, is applied in one frame. More is quicker, and noisier.
+SIZE_GAIN = 0.7
+SHAPE_GAIN = 0.4
+# The share of its change of shape that the box gives up in each frame, since shape is measured less surely.
+SHAPE_RETURN = 0.03
+LARGEST_STEP = 0.1
+"""Of the logarithm of a side, in one frame."""
+
+
+class Sizer:
+    def __init__(self, model: ColorModel, view: View, box: Box) -> None:
+        self._model = model
+        self._keyframe = view
+        self._recent = deque([view], LAG)
+        self._aspect = box.w / box.h
+
+    def resized(self, box: Box, view: View) -> Box:
+        """Fit the size of a box that is centred on the object, given its view. Call this once for each frame."""
+        # Both views are weighed by today's model, so that what it has learnt in between does not pass for growth.
+        recent, first = (self._model.stretch(before, view) for before in (self._recent[0], self._keyframe))
+        self._recent.append(view)
+        across, down = (near + KEYFRAME_SHARE * (far - near) for near, far in zip(recent, first, strict=True))
+        size = SIZE_GAIN * (across + down) / 2
+        shape = (SHAPE_GAIN * (across - down) - SHAPE_RETURN * math.log(box.w / box.h / self._aspect)) / 2
+        return scaled(box, _factor(size + shape), _factor(size - shape))
+
+
+def _factor(step: float) -> float:
+    return math.exp(min(max(step, -LARGEST_STEP), LARGEST_STEP))
