@@ -61,7 +61,7 @@ class Container:
         """The frames from a keyframe on, in the order in which they are shown. Undecodable ones are left out."""
         for number, packet in self.packets(start):
             # A packet that the end of the file cuts off would give a partly invented picture.
-            if packet.is_corrupt and (packet.pos or 0) + packet.size >= self._file.size:
+            if packet.is_corrupt and (packet.pos or 0) + packet.size >= (self._file.size or 0):
                 break
             packet.pts, packet.dts = number, None
             yield from self._decode(packet)

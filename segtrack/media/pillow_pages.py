@@ -112,7 +112,8 @@ class AvifPages(PillowPages):
         import imagecodecs
 
         pixels = imagecodecs.avif_decode(self._path.read_bytes())
-        pixels = pixels << (16 - self._bits) | pixels >> (2 * self._bits - 16)
+        if pixels.dtype == np.uint16:
+            pixels = pixels << (16 - self._bits) | pixels >> (2 * self._bits - 16)
         if pixels.shape[2:] == (2,):
             return with_alpha(pixels[..., 0], pixels[..., 1])
         return self._signal.to_srgb(apply_profile(pixels, self._image.info.get("icc_profile")))

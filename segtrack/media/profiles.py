@@ -19,7 +19,7 @@ def apply_profile(pixels: Pixels, profile: bytes | None) -> Pixels:
         for rows in bands(pixels.shape):
             converted = np.asarray(transform.apply(Image.fromarray(colors[rows])))
             colors[rows] = converted if pixels.ndim == 3 else converted[..., 1]
-    elif pixels.dtype in (np.uint16, np.float32):
+    elif profile and pixels.dtype in (np.uint16, np.float32):
         import imagecodecs  # Pillow's colour management stops at 8 bits.
 
         deep = np.ascontiguousarray(colors)
@@ -34,7 +34,7 @@ def from_cmyk(inks: Pixels, profile: bytes | None) -> Pixels:
     pixels = np.empty((*inks.shape[:2], 3), np.uint8)
     for rows in bands(inks.shape):
         band = Image.frombytes("CMYK", inks[rows].shape[1::-1], inks[rows].tobytes())
-        pixels[rows] = transform.apply(band) if transform else band.convert("RGB")
+        pixels[rows] = np.asarray(transform.apply(band) if transform else band.convert("RGB"))
     return pixels
 
 

@@ -42,7 +42,7 @@ class Signal(NamedTuple):
         matrix = np.linalg.solve(_to_xyz(_SRGB), _to_xyz(_WIDE_GAMUTS.get(self.primaries, _SRGB)))
         for rows in bands(pixels.shape):
             # Saturating integer arithmetic clips what lies outside sRGB.
-            light = cv2.transform(to_light.take(pixels[rows, :, :3]), matrix)
+            light: Pixels = cv2.transform(to_light.take(pixels[rows, :, :3]), matrix)
             converted[rows, :, :3] = to_code.take(light)
         converted[..., 3:] = pixels[..., 3:] >> 8 * (pixels.itemsize - converted.itemsize)
         return converted

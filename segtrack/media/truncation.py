@@ -11,8 +11,9 @@ def is_cut_short(path: Path) -> bool:
         head = file.read(256)
         if head[:4] == b"\x1a\x45\xdf\xa3":
             return _matroska_end(head) > size
-        if head[:189:188] == b"GG" or head[4:197:192] == b"GG":  # Transport streams have fixed-size cells.
-            return all(size % cell for cell in (188, 192))
+        for cell in 188, 192:  # A transport stream is made of cells, each with a G as its mark.
+            if head[cell - 188 :: cell] == b"GG":
+                return size % cell != 0
         is_avi, start = head[:4] == b"RIFF", 0
         if not is_avi and head[4:8] not in (b"ftyp", b"moov", b"mdat", b"wide", b"free"):
             return False

@@ -158,7 +158,7 @@ class Video:
         try:
             yield from itertools.islice(ahead, len(indices))
         finally:
-            ahead.worker.stop()
+            ahead.worker.stop(wait=False)  # The garbage collector may get here on a thread that holds a lock.
 
     def _leveled(self, pixels: Pixels) -> NDArray[np.uint8]:
         if pixels.dtype == np.uint8:

@@ -41,8 +41,7 @@ class Worker(Generic[T]):
 
     def stop(self, wait: bool = True) -> None:
         self._stopping.set()
-        # The garbage collector may call this on any thread.
-        if wait and self._thread is not threading.current_thread():
+        if wait:
             self._thread.join()
 
     def _run(self, work: Callable[[Checkpoint], T]) -> None:
