@@ -1,8 +1,9 @@
 """The document: one image or video, and the named objects in it."""
 
+import copy
 import os
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -32,18 +33,22 @@ class Project:
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self.path = Path(path)
         self.video: Video = open_video(path)
+        self.name = self.path.resolve().name if self.path.is_dir() else self.path.stem
+        """What exports are called."""
         self.objects: list[ProjectObject] = []
         self._last_id = 0
         self._listeners: list[Callable[[], object]] = []
 
-    @property
-    def name(self) -> str:
-        """What exports are called."""
-        return self.path.resolve().name if self.path.is_dir() else self.path.stem
-
     def subscribe(self, listener: Callable[[], object]) -> None:
         """Call `listener` after every change."""
         self._listeners.append(listener)
+
+    def snapshot(self) -> "Project":
+        """A cheap copy that later changes do not touch, for another thread to read. It shares the video."""
+        frozen = copy.copy(self)
+        frozen.objects = [replace(item, states=dict(item.states)) for item in self.objects]
+        frozen._listeners = []
+        return frozen
 
     def add_object(
         self,

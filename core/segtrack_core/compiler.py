@@ -21,7 +21,7 @@ _PACKAGE = Path(__file__).parent
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL, and is cached on disk."""
-    dispatcher = numba.njit(function, **_OPTIONS)
+    dispatcher = _dispatcher(function)
     with contextlib.suppress(RuntimeError):  # No folder is writable, so compile on every run.
         dispatcher._cache = _ImportAwareCache(function)
     return cast(Function, dispatcher)
@@ -29,7 +29,15 @@ def kernel(function: Function) -> Function:
 
 def inlined(function: Function) -> Function:
     """Compile a function that only kernels call. It is inlined into them, so it may take and return lanes."""
-    return cast(Function, numba.njit(function, forceinline=True, no_cpython_wrapper=True, **_OPTIONS))
+    return cast(Function, _dispatcher(function, forceinline=True, no_cpython_wrapper=True))
+
+
+def _dispatcher(function: Callable[..., Any], **options: bool) -> Any:
+    dispatcher = numba.njit(function, **_OPTIONS, **options)
+    # Numba would compile a function once more for each constant that a kernel passes to it.
+    template_for = dispatcher.get_call_template
+    dispatcher.get_call_template = lambda args, kws: template_for(tuple(map(numba.types.unliteral, args)), kws)
+    return dispatcher
 
 
 class _ImportAwareCache(FunctionCache):  # type: ignore[misc]

@@ -230,3 +230,25 @@ def paired_products(_: Any, left: Any, right: Any) -> Any:
         return builder.add(*(_shuffle(builder, products, range(first, LANES, 2)) for first in (0, 1)))
 
     return _LanesType(types.int32, LANES // 2)(left, right), generate
+
+
+@_operation
+def bits(_: Any, condition: Any) -> Any:
+    """`bits(condition)`: an integer whose bit i says whether lane i is true."""
+
+    def generate(_: Any, builder: Any, __: Any, values: Any) -> Any:
+        return builder.zext(builder.bitcast(values[0], ir.IntType(condition.count)), ir.IntType(64))
+
+    return types.int64(condition), generate
+
+
+@_operation
+def lowest_bit(_: Any, integer: Any) -> Any:
+    """`lowest_bit(integer)`: the position of the lowest bit that is set."""
+    return types.int64(types.int64), lambda _, builder, __, values: builder.cttz(values[0], cgutils.false_bit)
+
+
+@_operation
+def count_bits(_: Any, integer: Any) -> Any:
+    """`count_bits(integer)`: how many bits are set."""
+    return types.int64(types.int64), lambda _, builder, __, values: builder.ctpop(values[0])

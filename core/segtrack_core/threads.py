@@ -1,12 +1,11 @@
 """One thread pool, fed with fixed chunks so that results never depend on the number of threads."""
 
+import functools
 import os
 import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor, wait
 from typing import TypeVar
-
-import numba
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -15,7 +14,6 @@ Progress = Callable[[float], object]
 """Receives the share of the work that is done. An exception that it raises stops the work."""
 
 _this_thread = threading.local()
-_pool: ThreadPoolExecutor
 
 
 def map_items(
@@ -25,7 +23,7 @@ def map_items(
     pending = list(items)
     # A pool thread that waited for the pool could deadlock it.
     in_place = len(pending) == 1 or getattr(_this_thread, "in_pool", False)
-    futures = [] if in_place else [_pool.submit(function, item) for item in pending]
+    futures = [] if in_place else [_pool().submit(function, item) for item in pending]
     results = []
     try:
         for result in map(function, pending) if in_place else (future.result() for future in futures):
@@ -47,6 +45,8 @@ def map_ranges(
 
 def even_ranges(count: int, most: int) -> list[tuple[int, int]]:
     pieces = -(-count // max(most, 1))
+    if pieces > 2:
+        pieces = min(pieces + -pieces % 4, count)  # Shares out evenly over the usual numbers of cores.
     return [(count * piece // pieces, count * (piece + 1) // pieces) for piece in range(pieces)]
 
 
@@ -55,13 +55,12 @@ def stage(progress: Progress | None, start: float, stop: float) -> Progress | No
     return progress and (lambda share: progress(start + share * (stop - start)))
 
 
-def _start_pool() -> None:
-    global _pool
-    _pool = ThreadPoolExecutor(
-        numba.config.NUMBA_NUM_THREADS, "segtrack", initializer=lambda: setattr(_this_thread, "in_pool", True)
-    )
+@functools.cache
+def _pool() -> ThreadPoolExecutor:
+    from numba import config  # Slow to import, and not needed until there is work.
+
+    return ThreadPoolExecutor(config.NUMBA_NUM_THREADS, "segtrack", lambda: setattr(_this_thread, "in_pool", True))
 
 
-_start_pool()
 if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_start_pool)  # A forked child inherits the pool, but not its threads.
+    os.register_at_fork(after_in_child=_pool.cache_clear)  # A forked child inherits the pool, but not its threads.

@@ -1,0 +1,37 @@
+"""Disjoint sets in one array of parents. A set's root is its lowest member, so results do not depend on order."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from segtrack_core.compiler import inlined, kernel
+
+
+@inlined
+def find(parents: NDArray[np.int32], member: int) -> int:
+    current = np.uint32(member)
+    while parents[current] != current:
+        parents[current] = parents[np.uint32(parents[current])]
+        current = np.uint32(parents[current])
+    return np.int64(current)  # type: ignore[return-value]
+
+
+@inlined
+def unite(parents: NDArray[np.int32], first: int, second: int) -> int:
+    """Join two members' sets, and return the root."""
+    first, second = find(parents, first), find(parents, second)
+    parents[np.uint32(max(first, second))] = min(first, second)
+    return min(first, second)
+
+
+@kernel
+def number_sets(parents: NDArray[np.int32]) -> int:
+    """Replace each parent by its set's number, in the order of the roots. Negative entries stay. Returns the count."""
+    count = 0
+    for member in range(len(parents)):
+        parent = parents[member]
+        if parent == member:
+            parents[member] = count
+            count += 1
+        elif parent >= 0:
+            parents[member] = parents[parent]
+    return count

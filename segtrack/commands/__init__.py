@@ -1,0 +1,38 @@
+"""The `segtrack` command. Each subcommand is one module, which loads the kernels only when it runs."""
+
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from segtrack.commands.segmenting import segment
+from segtrack.commands.terminal import reporting_errors
+from segtrack.commands.tracking import track
+
+app = typer.Typer(
+    help="Segment images, track objects through video and export masks. For the window, run segtrack-gui.",
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in segment, track:
+    app.command(no_args_is_help=True)(reporting_errors(command))
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        typer.echo(f"segtrack {version('segtrack')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _global_options(
+    _: Annotated[
+        bool, typer.Option("--version", help="Show the version and exit.", callback=_print_version, is_eager=True)
+    ] = False,
+) -> None:
+    pass
+
+
+def main() -> None:
+    app(prog_name="segtrack")

@@ -1,0 +1,75 @@
+"""Options that several commands share, and options made from the declared settings."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from segtrack.exporters import FORMATS
+from segtrack.settings import Setting, Settings
+
+Command = Callable[..., None]
+
+OutputFolder = Annotated[
+    Path, typer.Option("--output", "-o", metavar="DIR", help="The folder to write into. It is made if need be.")
+]
+Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace an earlier export of the same name.")]
+Formats = Annotated[
+    list[str],
+    typer.Option(
+        "--format",
+        "-f",
+        metavar="NAME",
+        help="What to write; repeat it for several.\n\n"
+        + "\n\n".join(f"{format.name}: {format.description}" for format in FORMATS.values()),
+    ),
+]
+
+
+def with_settings(command: Command) -> Command:
+    """Replace each parameter whose type is a `Settings` class by one option for each of its settings."""
+    parameters = inspect.signature(command).parameters
+    groups: dict[str, type[Settings]] = {
+        name: parameter.annotation
+        for name, parameter in parameters.items()
+        if inspect.isclass(parameter.annotation) and issubclass(parameter.annotation, Settings)
+    }
+
+    @functools.wraps(command)
+    def run(**arguments: Any) -> None:
+        for name, group in groups.items():
+            values = {setting.name: _parse(setting, arguments.pop(setting.name)) for setting in group.describe()}
+            arguments[name] = group.of(**values)
+        command(**arguments)
+
+    kept = [parameter for name, parameter in parameters.items() if name not in groups]
+    added = [_option(setting) for group in groups.values() for setting in group.describe()]
+    run.__signature__ = inspect.Signature(kept + added)  # type: ignore[attr-defined]
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in kept + added}
+    return run
+
+
+def _option(setting: Setting) -> inspect.Parameter:
+    """Values other than flags stay text, so that the settings alone decide what is valid and say why not."""
+    help, is_flag = setting.help, setting.kind is bool
+    if setting.limits:
+        help += f" From {setting.limits[0]:g} to {setting.limits[1]:g}."
+    if setting.none_label:
+        help += f' "none" means {setting.none_label.lower()}.'
+    if setting.choices:
+        help += f" One of: {', '.join(setting.choices)}."
+    metavar = None if is_flag else "NAME" if setting.choices else "N"
+    option = typer.Option(help=help, metavar=metavar, rich_help_panel="Settings")
+    return inspect.Parameter(
+        setting.name,
+        inspect.Parameter.KEYWORD_ONLY,
+        default=setting.default if is_flag else str(setting.default).lower(),
+        annotation=Annotated[bool if is_flag else str, option],
+    )
+
+
+def _parse(setting: Setting, value: str | bool) -> str | bool | None:
+    return None if setting.none_label and str(value).lower() == "none" else value

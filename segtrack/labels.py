@@ -1,0 +1,49 @@
+"""Turning a map of labels into pictures and masks. Negative labels are transparent pixels."""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from segtrack.errors import InputError
+from segtrack.masks import PackedMask
+from segtrack_core.region_statistics import region_colors, region_extents
+
+_BORDER_COLOR = 255, 214, 10
+
+
+def region_masks(labels: ArrayLike, shape: tuple[int, int]) -> list[PackedMask]:
+    """The mask of each label that is in use, in rising order."""
+    given = np.asarray(labels)
+    if given.shape != shape or given.dtype.kind not in "iu":
+        raise InputError(f"Labels must be integers of shape {shape}, not {given.dtype} of shape {given.shape}.")
+    if given.max() >= given.size:  # Sparse labels would need a table as long as the highest.
+        given = np.where(given < 0, -1, np.unique(given, return_inverse=True)[1])
+    dense = np.require(given, np.int32, ["C", "W"])
+    masks = (
+        PackedMask.pack(dense[top:bottom, left:right] == label, shape, (left, top))
+        for label, (left, top, right, bottom) in enumerate(region_extents(dense, max(dense.max() + 1, 0)).tolist())
+        if right > left
+    )
+    return [mask for mask in masks if mask]
+
+
+def mean_colors(labels: NDArray[np.int32], count: int, image: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    sums = region_colors(labels, count, image)
+    return np.rint(sums[:, :3] / sums[:, 3:]).astype(np.uint8)
+
+
+def paint(labels: NDArray[np.int32], colors: NDArray[np.uint8], image: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """Give each label its colour, and keep the image's alpha."""
+    table = np.zeros((len(colors) + 1, image.shape[2]), np.uint8)
+    table[:-1, :3] = colors
+    painted = table.take(labels, axis=0)
+    painted[..., 3:] = image[..., 3:]
+    return painted
+
+
+def draw_borders(labels: NDArray[np.int32], image: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    border = np.zeros(labels.shape, np.bool_)
+    border[:, 1:] = labels[:, 1:] != labels[:, :-1]
+    border[1:] |= labels[1:] != labels[:-1]
+    drawn = image.copy()
+    drawn[border, :3] = _BORDER_COLOR
+    return drawn

@@ -1,0 +1,22 @@
+"""Compiling the kernels, or loading them from the cache, before a user has to wait for them."""
+
+import numpy as np
+
+from segtrack.segmentation import VIEWS, segment
+from segtrack.settings import Progress
+from segtrack.tracking import Tracker
+
+
+def warm_up(progress: Progress | None = None) -> None:
+    """Run each kind of job on a tiny picture, the most used ones first."""
+    picture = np.random.default_rng(0).integers(256, size=(200, 32, 3), dtype=np.uint8)
+    jobs = [
+        lambda: [segment(picture).render(view) for view in VIEWS],
+        lambda: Tracker(picture, box=(8, 8, 16, 16)).update(picture),
+        lambda: Tracker(picture, box=(8, 8, 16, 16)).back_projection(picture),
+        lambda: segment(picture, spatial_radius=None, color_radius=20),
+    ]
+    for done, job in enumerate(jobs, 1):
+        job()
+        if progress:
+            progress(done / len(jobs))

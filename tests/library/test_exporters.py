@@ -1,0 +1,125 @@
+import errno
+
+import numpy as np
+import pytest
+from PIL import Image
+from pycocotools.coco import COCO
+
+import segtrack
+from segtrack.exporters import FORMATS
+
+pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:pycocotools")
+
+
+def shapes():
+    ring, dot, line = np.zeros((3, 23, 37), bool)
+    ring[2:12, 2:12], ring[5:9, 5:9], dot[22, 36], line[:5, 0] = True, False, True, True
+    return [ring, dot, line, np.ones_like(ring), np.random.default_rng(0).random(ring.shape) < 0.5]
+
+
+def files_in(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+@pytest.mark.parametrize("mask", shapes())
+def test_every_pixel_is_read_back(blank_project, tmp_path, mask):
+    project = blank_project()
+    project.add_object(mask=mask)
+    labels, davis, coco = (segtrack.export(project, name, tmp_path / "out")[0] for name in ("labels", "davis", "coco"))
+    reader = COCO(coco)
+    for found in Image.open(labels), Image.open(davis / "00000.png"), reader.annToMask(reader.anns[1]):
+        np.testing.assert_array_equal(found, mask)
+    assert reader.anns[1]["area"] == mask.sum()
+
+
+def test_coco_counts_and_names(blank_project, tmp_path):
+    project = blank_project(shape=(3, 4), name="Größe 图")
+    project.add_object('猫 & "é"', mask=[[0, 1, 1, 0], [0, 1, 0, 0], [0, 0, 0, 0]], category="=1+1")
+    path, pictures = segtrack.export(project, "coco", tmp_path)
+    reader = COCO(path)
+    found = reader.anns[1]
+    assert (found["segmentation"], found["bbox"]) == ({"size": [3, 4], "counts": "321O4"}, [1, 0, 2, 2])
+    assert (found["name"], reader.cats[found["category_id"]]["name"]) == ('猫 & "é"', "=1+1")
+    assert Image.open(pictures / reader.imgs[1]["file_name"]).size == (4, 3)
+
+
+def test_gaps_have_empty_masks_and_no_records(blank_project, tmp_path):
+    project = blank_project(frames=8)
+    item = project.add_object(box=(7, 3, 11, 5))
+    for frame in 1, 2, 6, 7:
+        project.set_keyframe(item, frame, box=(7, 3, 11, 5))
+    project.record(3, {item: segtrack.State(None)})
+    annotations, pictures = segtrack.export(project, "davis", tmp_path / "out")
+    assert annotations == tmp_path / "out/davis/Annotations/Full-Resolution/clip"
+    assert [np.sum(Image.open(path)) for path in sorted(annotations.iterdir())] == [55, 55, 55, 0, 0, 0, 55, 55]
+    assert len(list(pictures.iterdir())) == 8
+    reader = COCO(segtrack.export(project, "coco", tmp_path / "out", pictures=False)[0])
+    assert [found["image_id"] for found in reader.anns.values()] == [1, 2, 3, 7, 8]
+    assert reader.annToMask(reader.anns[1]).sum() == 55
+
+
+def test_davis_has_voc_colors_and_the_newer_object_on_top(blank_project, tmp_path):
+    project = blank_project()
+    project.add_object(box=(0, 0, 4, 4))
+    project.add_object(box=(2, 0, 4, 4))
+    picture = Image.open(segtrack.export(project, "davis", tmp_path)[0] / "00000.png")
+    assert np.array(picture)[0, :7].tolist() == [1, 1, 2, 2, 2, 2, 0]
+    assert picture.getpalette()[:9] == [0, 0, 0, 128, 0, 0, 0, 128, 0]
+    assert picture.getpalette()[-3:] == [224, 224, 192]
+
+
+@pytest.mark.parametrize(("shape", "mode"), [((15, 17), "P"), ((15, 20), "I;16"), ((256, 256), "I")])
+def test_ids_never_wrap(blank_project, tmp_path, shape, mode):
+    project, labels = blank_project(shape=shape), np.arange(np.prod(shape)).reshape(shape)
+    project.add_regions(labels)
+    picture = Image.open(segtrack.export(project, "labels", tmp_path)[0])
+    assert picture.mode == mode
+    np.testing.assert_array_equal(picture, labels + 1)
+    with pytest.raises(segtrack.InputError, match="up to 254"):
+        segtrack.export(project, "davis", tmp_path)
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_replacing_must_be_asked_for_and_leaves_no_stale_frames(blank_project, tmp_path, format):
+    longer, shorter = blank_project(frames=5, name="a"), blank_project(frames=2, name="b")
+    shorter.name = longer.name
+    segtrack.export(longer, format, tmp_path / "out")
+    with pytest.raises(segtrack.OutputExistsError):
+        segtrack.export(shorter, format, tmp_path / "out")
+    segtrack.export(shorter, format, tmp_path / "out", overwrite=True)
+    segtrack.export(shorter, format, tmp_path / "fresh")
+    assert sorted(files_in(tmp_path / "out").values()) == sorted(files_in(tmp_path / "fresh").values())
+
+
+def test_an_input_is_never_replaced(blank_project, tmp_path):
+    frames = segtrack.export(blank_project(frames=2), "davis", tmp_path)[1]
+    with pytest.raises(segtrack.FileError, match="would replace an input"):
+        segtrack.export(segtrack.Project(frames), "davis", tmp_path, overwrite=True)
+
+
+@pytest.mark.parametrize(
+    ("error", "raised", "message"),
+    [
+        (segtrack.Cancelled("stop"), segtrack.Cancelled, "stop"),
+        (OSError(errno.ENOSPC, "No space left on device"), segtrack.FileError, "no space left"),
+    ],
+)
+def test_a_failed_export_keeps_the_earlier_one(blank_project, tmp_path, error, raised, message):
+    project = blank_project(frames=3)
+    segtrack.export(project, "davis", tmp_path / "out")
+    before = files_in(tmp_path)
+    project.add_object(box=(1, 1, 5, 5))
+
+    def fail(_):
+        raise error
+
+    with pytest.raises(raised, match=message):
+        segtrack.export(project, "davis", tmp_path / "out", overwrite=True, progress=fail)
+    assert files_in(tmp_path) == before
+
+
+def test_nothing_is_written_outside_the_folder(blank_project, tmp_path):
+    project = blank_project()
+    for project.name in "..", "../a":
+        with pytest.raises(segtrack.InputError, match="cannot be called"):
+            segtrack.export(project, "davis", tmp_path / "out", overwrite=True)
