@@ -102,9 +102,7 @@ class ClipDecoder:
         last, previous = first
         for index, frame in itertools.chain(decoded, [(count, previous)]):
             for missing in range(last + 1, index):
-                self._clip.warning = self._clip.warning or (
-                    f"{self._clip.path.name} is damaged at frame {missing}: the picture before it is repeated."
-                )
+                self._note_damage(missing, "the picture before it is repeated")
                 yield missing, previous
             if last < index < count:
                 last, previous = index, frame
@@ -117,7 +115,12 @@ class ClipDecoder:
             known = frame.pts is not None and frame.pts < len(index.frame_of_packet)
             # Frames shown before the keyframe may need pictures that were skipped.
             if known and (place := int(index.frame_of_packet[frame.pts])) >= index.keyframes[key]:
+                if frame.is_corrupt:
+                    self._note_damage(place, "parts of the pictures from there to the next keyframe may be wrong")
                 yield place, frame
+
+    def _note_damage(self, index: int, result: str) -> None:
+        self._clip.warning = self._clip.warning or f"{self._clip.path.name} is damaged at frame {index}: {result}."
 
 
 def _stands_alone(frame: av.VideoFrame) -> bool:

@@ -12,7 +12,7 @@ PQ, HLG = 16, 18
 # HDR's diffuse white, in cd/m² (ITU-R BT.2408).
 REFERENCE_WHITE = 203
 # Light up to this share of diffuse white is kept as it is. Higher is brighter, but leaves less room for highlights.
-KNEE = 0.5
+KNEE = 0.3
 
 _WHITE = (0.3127, 0.3290)
 _SRGB = ((0.640, 0.330), (0.300, 0.600), (0.150, 0.060))

@@ -195,7 +195,7 @@ def test_hdr_is_not_washed_out(tmp_path, transfer, white):
     black, gray, paper, lamp = (clip(level)[0].mean() for level in (0, 0.38, white, 0.9))
     assert black == 0
     assert 95 < gray < 125
-    assert 215 < paper < lamp - 10
+    assert 200 < paper < lamp - 10
     reddish = clip(0.4, v=570)
     assert reddish.raw(0).dtype == np.uint16
     assert np.ptp(reddish[0]) > 1.5 * np.ptp(reddish.raw(0)) / 257
@@ -257,6 +257,19 @@ def test_damage_in_the_middle_keeps_later_frames_in_place(tmp_path):
     video = open_video(path)
     assert [number_of(frame) for frame in video] == [*range(29), 28, *range(30, 90)]
     assert "damaged at frame 29" in video.warning
+
+
+def test_a_frame_that_the_decoder_patched_up_is_reported(tmp_path):
+    grain = np.random.default_rng(0).integers(0, 256, (5, 96, 128, 3), np.uint8)
+    path = write_clip(tmp_path / "a.avi", grain, "mpeg4", {})
+    with av.open(path) as file:
+        packet = list(file.demux())[3]
+    content = bytearray(path.read_bytes())
+    content[packet.pos + packet.size // 2 : packet.pos + packet.size] = bytes(packet.size - packet.size // 2)
+    path.write_bytes(content)
+    video = open_video(path)
+    assert len(list(video)) == 5
+    assert "damaged at frame 3" in video.warning
 
 
 def test_sound_alone(tmp_path):
