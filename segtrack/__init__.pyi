@@ -1,3 +1,4 @@
+from . import cluster as cluster
 from .boxes import Box as Box
 from .errors import Cancelled as Cancelled
 from .errors import FileError as FileError

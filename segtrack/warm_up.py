@@ -1,5 +1,7 @@
 """Compiling the kernels, or loading them from the cache, before a user has to wait for them."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from segtrack.segmentation import VIEWS, segment
@@ -10,7 +12,7 @@ from segtrack.tracking import Tracker
 def warm_up(progress: Progress | None = None) -> None:
     """Run each kind of job on a tiny picture, the most used ones first."""
     picture = np.random.default_rng(0).integers(256, size=(200, 32, 3), dtype=np.uint8)
-    jobs = [
+    jobs: list[Callable[[], object]] = [
         lambda: [segment(picture).render(view) for view in VIEWS],
         lambda: Tracker(picture, box=(8, 8, 16, 16)).update(picture),
         lambda: Tracker(picture, box=(8, 8, 16, 16)).back_projection(picture),

@@ -26,6 +26,17 @@ def bin_points(points: NDArray[np.floating], weights: NDArray[np.number], size: 
     return Bins(*group_means(points, weights, members, count), members)
 
 
+def distinct_points(points: NDArray[np.float64], weights: NDArray[np.number]) -> Bins:
+    """Merge equal points, keeping the order in which they first appear."""
+    members, rows = np.empty(len(points), np.int32), np.ascontiguousarray(points)
+    count = _number_rows(rows.view(np.int64), members)
+    if count < len(points):
+        examples = np.empty(count, np.intp)
+        examples[members] = np.arange(len(points))
+        rows = rows[examples]
+    return Bins(rows, np.bincount(members, weights, count).astype(np.float64), members)
+
+
 def group_means(
     points: NDArray[np.floating], weights: NDArray[np.number], labels: NDArray[np.integer], count: int
 ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
@@ -45,7 +56,8 @@ def _number_rows(cells: NDArray[np.int64], numbers: NDArray[np.int32]) -> int:
     for row in range(len(cells)):
         mixed = np.uint64(0)
         for axis in range(cells.shape[1]):
-            mixed = (mixed + np.uint64(cells[row, axis])) * _MIXER
+            cell = np.uint64(cells[row, axis])
+            mixed = (mixed + (cell ^ cell >> np.uint64(32))) * _MIXER
             mixed ^= mixed >> np.uint64(32)
         slot, differs = np.int64(mixed & np.uint64(size - 1)) - 1, True
         while differs:

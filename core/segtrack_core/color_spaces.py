@@ -6,8 +6,9 @@ Converted colours are planes: float32 of shape (3, n), with n padded to a whole 
 import numpy as np
 from numpy.typing import NDArray
 
-from segtrack_core.compiler import inlined, kernel
-from segtrack_core.lanes import LANES, Lanes, convert, load, maximum, minimum, padded, store, view, where
+from segtrack_core.compiler import inlined, kernel, unsigned
+from segtrack_core.elementary import cube_root
+from segtrack_core.lanes import LANES, Lanes, load, maximum, minimum, padded, store, where
 
 RGB, LAB, LUV = range(3)
 SPACES = {"rgb": RGB, "lab": LAB, "luv": LUV}
@@ -92,7 +93,7 @@ def decode(planes: NDArray[np.float32], space: int, pixels: NDArray[np.uint8]) -
         _store_color(planes, index, _ready_to_truncate(_multiply(_FROM_XYZ, (x, y, z)), _LIGHT_STEPS, _LIGHT_STEPS))
     for index in range(len(pixels)):
         for channel in range(3):
-            level = np.uint32(planes[channel, index])
+            level = unsigned(planes[channel, index])
             pixels[index, channel] = level if space == RGB else _LEVELS[level]
 
 
@@ -130,11 +131,7 @@ def _ready_to_truncate(color: tuple[Lanes, Lanes, Lanes], scale: float, most: fl
 
 @inlined
 def _compress(light: Lanes) -> Lanes:
-    # A float's bits are nearly its logarithm, so a third of them, rebiased, is nearly its cube root.
-    root = view(convert(convert(view(light, np.int32), np.float32) * (1 / 3), np.int32) + 0x2A510000, np.float32)
-    for _ in range(2):
-        root = (root * 2 + light / (root * root)) * (1 / 3)
-    return where(light > _KNEE**3, root, light * (1 / (3 * _KNEE**2)) + 4 / 29)
+    return where(light > _KNEE**3, cube_root(light), light * (1 / (3 * _KNEE**2)) + 4 / 29)
 
 
 @inlined

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from numba.core.caching import FunctionCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -17,6 +18,10 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 FAST_MATH = {"arcp", "contract", "nsz", "reassoc"}
 _OPTIONS = {"nogil": True, "fastmath": FAST_MATH, "error_model": "numpy", "no_cfunc_wrapper": True}
 _PACKAGE = Path(__file__).parent
+
+# Casts for kernels, which the type checker sees as plain numbers. An unsigned index skips the test for a negative one.
+unsigned = cast(Callable[[Any], int], np.uint32)
+single = cast(Callable[[Any], float], np.float32)
 
 
 def kernel(function: Function) -> Function:

@@ -1,21 +1,25 @@
 """Squared Euclidean distances, sixteen points at a time.
 
-Points are held as planes: float32 of shape (d, n), with n padded to a whole number of lanes.
+Points are held as planes: an array of shape (d, n), with n padded to a whole number of lanes.
 """
 
+from collections.abc import Callable
 from functools import partial
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from segtrack_core.compiler import inlined, kernel
-from segtrack_core.lanes import LANES, Lanes, load, minimum, padded, splat, store, where
-from segtrack_core.threads import map_ranges
+from segtrack_core.compiler import inlined, kernel, unsigned
+from segtrack_core.lanes import LANES, Lanes, load, maximum, minimum, padded, splat, store, where
+from segtrack_core.threads import Progress, map_ranges
 
-CHUNK_WORK = 1 << 21  # Multiplications in one task for the pool: enough to dwarf the cost of handing it over.
+Result = TypeVar("Result")
+
+_TASK_WORK = 1 << 22  # Multiplications in one task for the pool: enough to dwarf the cost of handing it over.
 
 
-def as_planes(points: NDArray[np.floating], padding: float = 0) -> NDArray[np.float32]:
+def as_planes(points: NDArray[np.number], padding: float = 0) -> NDArray[np.float32]:
     planes = np.full((points.shape[1], padded(len(points))), padding, np.float32)
     planes[:, : len(points)] = points.T
     return planes
@@ -23,28 +27,69 @@ def as_planes(points: NDArray[np.floating], padding: float = 0) -> NDArray[np.fl
 
 def as_lanes(weights: NDArray[np.number]) -> NDArray[np.float32]:
     """Weights to go with planes: the padding weighs nothing."""
-    return as_planes(weights[:, None])[0]  # type: ignore[arg-type]
+    return as_planes(weights[:, None])[0]
+
+
+def map_planes(
+    function: Callable[[int, int], Result], planes: NDArray[np.floating], cost: int, progress: Progress | None = None
+) -> list[Result]:
+    """Call `function(start, stop)` on whole lanes of points, on all cores. Each point takes `cost` multiplications."""
+    return map_ranges(
+        lambda first, end: function(first * LANES, end * LANES),
+        planes.shape[1] // LANES,
+        max(_TASK_WORK // (LANES * cost), 4),
+        progress,
+    )
 
 
 def nearest_centers(
     points: NDArray[np.floating], centers: NDArray[np.floating]
 ) -> tuple[NDArray[np.int32], NDArray[np.float32]]:
     """The row of each point's nearest centre, and the squared distance to it."""
-    planes = as_planes(points)
-    labels, distances = np.empty(planes.shape[1], np.int32), np.empty(planes.shape[1], np.float32)
+    labels, nearest, _ = two_nearest(as_planes(points), centers)
+    return labels[: len(points)], nearest[: len(points)]
+
+
+def two_nearest(
+    planes: NDArray[np.float32], centers: NDArray[np.floating]
+) -> tuple[NDArray[np.int32], NDArray[np.float32], NDArray[np.float32]]:
+    """Each point's nearest centre, and its squared distances to that one and to the next."""
+    labels, distances = np.empty(planes.shape[1], np.int32), np.empty((2, planes.shape[1]), np.float32)
     assign = partial(_assign, planes, np.ascontiguousarray(centers, np.float32), labels, distances)
-    map_ranges(assign, planes.shape[1] // LANES, CHUNK_WORK // (LANES * centers.size))
-    return labels[: len(points)], distances[: len(points)]
+    map_planes(assign, planes, centers.size)
+    return labels, distances[0], distances[1]
 
 
 @inlined
-def squared_distances(planes: NDArray[np.float32], index: int, points: NDArray[np.float32], row: int) -> Lanes:
+def squared_distances(planes: NDArray[np.floating], index: int, points: NDArray[np.floating], row: int) -> Lanes:
     """From the lanes at `index` to one row of (m, d) `points`."""
-    result = splat(np.float32(0))
-    for axis in range(len(planes)):
-        offset = load(planes, axis * planes.shape[1] + index) - points[np.uint64(row), axis]
+    if len(planes) == 3:  # Colours: unrolled, the loads move out of the caller's loop.
+        return _sum_of_squares(planes, index, points, row, 3)
+    return _sum_of_squares(planes, index, points, row, len(planes))
+
+
+@inlined
+def _sum_of_squares(
+    planes: NDArray[np.floating], index: int, points: NDArray[np.floating], row: int, dimensions: int
+) -> Lanes:
+    offset = load(planes, index) - points[unsigned(row), 0]
+    result = offset * offset
+    for axis in range(1, dimensions):
+        offset = load(planes, axis * planes.shape[1] + index) - points[unsigned(row), unsigned(axis)]
         result += offset * offset
     return result
+
+
+@inlined
+def nearest_in_lanes(planes: NDArray[np.float32], index: int, centers: NDArray[np.float32]) -> tuple[Lanes, ...]:
+    """The nearest centre, and the two least squared distances. The compiler drops what a caller ignores."""
+    best = second = splat(np.float32(np.inf))
+    label = current = splat(np.int32(0))
+    for center in range(len(centers)):
+        distance = squared_distances(planes, index, centers, center)
+        label, second = where(distance < best, current, label), minimum(maximum(distance, best), second)
+        best, current = minimum(distance, best), current + 1
+    return label, best, second
 
 
 @kernel
@@ -53,13 +98,11 @@ def _assign(
     centers: NDArray[np.float32],
     labels: NDArray[np.int32],
     distances: NDArray[np.float32],
-    first_block: int,
-    end_block: int,
+    start: int,
+    stop: int,
 ) -> None:
-    for index in range(first_block * LANES, end_block * LANES, LANES):
-        best, label = splat(np.float32(np.inf)), splat(np.int32(0))
-        for center in range(len(centers)):
-            distance = squared_distances(planes, index, centers, center)
-            best, label = minimum(distance, best), where(distance < best, center, label)
+    for index in range(start, stop, LANES):
+        label, best, second = nearest_in_lanes(planes, index, centers)
         store(labels, index, label)
         store(distances, index, best)
+        store(distances, len(labels) + index, second)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from segtrack_core.compiler import inlined, kernel
+from segtrack_core.compiler import inlined, kernel, unsigned
 from segtrack_core.lanes import count_bits, lowest_bit
 from segtrack_core.threads import map_ranges
 
@@ -33,7 +33,7 @@ def _mark(
     pixels: NDArray[np.uint8], present: NDArray[np.int64], ranks: NDArray[np.int32], keys: NDArray[np.int32]
 ) -> NDArray[np.uint8]:
     for index in range(len(pixels)):
-        key = np.uint32(pixels[index, 0] << 16 | pixels[index, 1] << 8 | pixels[index, 2])
+        key = unsigned(pixels[index, 0] << 16 | pixels[index, 1] << 8 | pixels[index, 2])
         if pixels.shape[1] == 4 and pixels[index, 3] == 0:
             keys[index] = -1
         else:
@@ -67,10 +67,10 @@ def _count(indices: NDArray[np.int32], count: int) -> NDArray[np.int64]:
     counts = np.zeros(count, np.int64)
     for index in indices:
         if index >= 0:
-            counts[np.uint32(index)] += 1
+            counts[unsigned(index)] += 1
     return counts
 
 
 @inlined
-def _word(key: np.integer) -> np.uint32:
-    return np.uint32(key >> 6)
+def _word(key: int) -> int:
+    return unsigned(key >> 6)

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from segtrack_core.color_spaces import decode, encode, load_color
-from segtrack_core.compiler import inlined, kernel
+from segtrack_core.compiler import inlined, kernel, unsigned
 from segtrack_core.lanes import (
     LANES,
     Lanes,
@@ -170,7 +170,7 @@ def _climb_band(
         for x in range(width):
             for channel in range(3):
                 found[first + x, channel] = paths[x, 2 + channel]
-            leader = np.uint32(leaders[first + x])
+            leader = unsigned(leaders[first + x])
             for channel in range(3):
                 found[first + x, channel] = found[leader, channel]
 
@@ -190,10 +190,10 @@ def _join_trails(
 
     A cell holds its last two marks, each a row of cells, a pixel and a colour.
     """
-    kept = np.uint32(0)
+    kept = unsigned(0)
     for index in range(count):
         path = moving[index]
-        x, y = np.uint32(paths[path, 0] * per_cell // _ONE), paths[path, 1] * per_cell // _ONE
+        x, y = unsigned(paths[path, 0] * per_cell // _ONE), paths[path, 1] * per_cell // _ONE
         ring, pixel = y & (_TRAIL_ROWS - 1), first + path
         leader = pixel
         for mark in 1, 0:
@@ -202,7 +202,7 @@ def _join_trails(
                 distance += (trails[ring, x, mark, channel] - paths[path, channel]) ** 2
             owner = trails[ring, x, mark, 1] if trails[ring, x, mark, 0] == y else pixel
             leader = min(leader, owner if distance < tolerance else pixel)
-        leaders[np.uint32(pixel)] = leader
+        leaders[unsigned(pixel)] = leader
         if leader == pixel:
             for field in range(5):
                 trails[ring, x, 1, field] = trails[ring, x, 0, field]
@@ -210,7 +210,7 @@ def _join_trails(
             for channel in range(2, 5):
                 trails[ring, x, 0, channel] = paths[path, channel]
             moving[kept] = path
-            kept = np.uint32(kept + 1)
+            kept = unsigned(kept + 1)
     return int(kept)
 
 
@@ -231,10 +231,10 @@ def _step(
         mass, moments = _moments(planes, window, profile, paths[path, 0], paths[path, 1], color)
         scale, moved = np.float32(1) / np.float32(max(mass, 1)), 0
         for axis in range(5):
-            shift = np.int32(np.rint(np.float32(moments[axis]) * scale))
+            shift = int(np.rint(np.float32(moments[axis]) * scale))
             paths[path, axis] += shift
             moved |= shift
-        moving[np.uint32(kept)] = path
+        moving[unsigned(kept)] = path
         kept += moved != 0
     return kept
 

@@ -33,10 +33,9 @@ def seek_modes(
     A mode within one bandwidth of a denser one is merged into it. Weights must be positive.
     """
     origin = points.mean(0, dtype=np.float64)
-    # Fewer dimensions have fewer cells in reach, and can afford finer ones.
-    bins = bin_points((points - origin) / bandwidth, weights, GRAIN * min(points.shape[1] / 3, 1))
+    bins = bin_points((points - origin) / bandwidth, weights, GRAIN)
     tree, count = build_tree(bins.points), len(bins.points)
-    positions = np.ascontiguousarray(tree.planes[:, :count].T)
+    positions = tree.planes[:, :count].T.copy()
     leaders = np.arange(count, dtype=np.int32)
     starting, final = np.zeros((2, tree.planes.shape[1]), np.float32)
     climb = partial(_climb, tree, as_lanes(bins.weights[tree.order]), profile, positions, leaders)
@@ -94,7 +93,7 @@ def _step(
     for axis in range(len(sums)):
         store(sums, axis * LANES, mass)
     leader, closest = path, GRAIN**2
-    head, tail = leaves_near(tree, positions[path], positions[path], 1.0, found)
+    head, tail = leaves_near(tree, positions, positions, path, 1.0, found)
     for leaf in range(head, tail):
         index = found[leaf]
         distance = squared_distances(tree.planes, index, positions, path)
@@ -127,7 +126,7 @@ def _suppress(tree: Tree, peaks: NDArray[np.float32]) -> NDArray[np.int32]:
     for peak in range(len(peaks)):
         if owners[peak] >= 0:
             continue
-        head, tail = leaves_near(tree, peaks[peak], peaks[peak], 1.0, found)
+        head, tail = leaves_near(tree, peaks, peaks, peak, 1.0, found)
         for leaf in range(head, tail):
             near = bits(squared_distances(tree.planes, found[leaf], peaks, peak) <= 1)
             while near:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from segtrack_core.compiler import inlined, kernel
+from segtrack_core.compiler import inlined, kernel, unsigned
 from segtrack_core.distances import as_planes
 from segtrack_core.lanes import LANES, Lanes, bits, load, lowest_bit, maximum, padded, splat
 
@@ -47,16 +47,16 @@ def search_buffer(tree: Tree) -> NDArray[np.int32]:
 
 @inlined
 def leaves_near(
-    tree: Tree, low: NDArray[np.float32], high: NDArray[np.float32], reach: float, found: NDArray[np.int32]
+    tree: Tree, lows: NDArray[np.float32], highs: NDArray[np.float32], row: int, reach: float, found: NDArray[np.int32]
 ) -> tuple[int, int]:
-    """Find the leaves within the squared distance `reach` of a box, or of a point given as both its corners.
+    """Find the leaves within the squared distance `reach` of one row's box. For a point, both corners are one.
 
     Returns the range of `found` that holds the index of each one's first point, in rising order.
     """
     found[0], head, tail, leaves = 0, 0, 1, (tree.first_leaf + 1) * LANES
     while head < tail and found[head] < leaves:
         block = found[head]
-        near = bits(_box_distances(tree, block, low, high) <= reach)
+        near = bits(_box_distances(tree, block, lows, highs, row) <= reach)
         while near:
             found[tail] = (block + lowest_bit(near) + 1) * LANES
             near, tail = near & (near - 1), tail + 1
@@ -67,11 +67,11 @@ def leaves_near(
 
 
 @inlined
-def _box_distances(tree: Tree, block: int, low: NDArray[np.float32], high: NDArray[np.float32]) -> Lanes:
+def _box_distances(tree: Tree, block: int, lows: NDArray[np.float32], highs: NDArray[np.float32], row: int) -> Lanes:
     result = splat(np.float32(0))
-    for axis in range(len(low)):
+    for axis in range(lows.shape[1]):
         index = axis * tree.lows.shape[1] + block
-        gap = maximum(maximum(load(tree.lows, index) - high[axis], low[axis] - load(tree.highs, index)), 0)
+        gap = maximum(maximum(load(tree.lows, index) - highs[row, axis], lows[row, axis] - load(tree.highs, index)), 0)
         result += gap * gap
     return result
 
@@ -109,9 +109,9 @@ def _partition(
     while first < last:
         pivot, left, right = rows[(first + last) // 2, axis], first, last
         while left <= right:
-            while rows[np.uint64(left), axis] < pivot:
+            while rows[unsigned(left), axis] < pivot:
                 left += 1
-            while rows[np.uint64(right), axis] > pivot:
+            while rows[unsigned(right), axis] > pivot:
                 right -= 1
             if left <= right:
                 order[left], order[right] = order[right], order[left]

@@ -3,7 +3,8 @@
 import numpy as np
 
 from segtrack_core.compiler import inlined
-from segtrack_core.lanes import Lanes, convert, maximum, splat, view, where
+from segtrack_core.elementary import exp
+from segtrack_core.lanes import Lanes, splat, where
 
 UNIFORM, EPANECHNIKOV, GAUSSIAN = range(3)
 PROFILES = {"uniform": UNIFORM, "epanechnikov": EPANECHNIKOV, "gaussian": GAUSSIAN}
@@ -22,13 +23,3 @@ def weigh(profile: int, share: Lanes) -> Lanes:
     else:
         weight = exp(share * -2)
     return where(share <= 1, weight, 0)
-
-
-@inlined
-def exp(power: Lanes) -> Lanes:
-    """The exponential of powers up to 80, to five digits. Powers below -80 count as -80."""
-    power = maximum(power, -80)
-    doublings = convert(power * (1 / np.log(2)), np.int32)
-    rest = power - convert(doublings, np.float32) * np.log(2)
-    series = 1 + rest * (1 + rest * (1 / 2 + rest * (1 / 6 + rest * (1 / 24 + rest * (1 / 120)))))
-    return series * view((doublings + 127) << 23, np.float32)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from segtrack_core.compiler import inlined, kernel
+from segtrack_core.compiler import inlined, kernel, unsigned
 from segtrack_core.filtering import ABSENT, RADIUS
 from segtrack_core.threads import Progress, even_ranges, map_items
 from segtrack_core.union_find import find, number_sets, unite
@@ -72,14 +72,14 @@ def relabel(labels: NDArray[np.int32], new_labels: NDArray[np.int32]) -> None:
     """Look up each label that is not negative, in place."""
     for index in range(len(labels)):
         if labels[index] >= 0:
-            labels[index] = new_labels[np.uint32(labels[index])]
+            labels[index] = new_labels[unsigned(labels[index])]
 
 
 @inlined
 def _alike(colors: NDArray[np.int16], first: int, second: int, limit: int) -> bool:
     distance = 0
     for channel in range(3):
-        distance += (colors[np.uint32(first), channel] - colors[np.uint32(second), channel]) ** 2
+        distance += (colors[unsigned(first), channel] - colors[unsigned(second), channel]) ** 2
     return distance <= limit
 
 
@@ -170,7 +170,7 @@ def _absorb_small(
             means[region, 3] = np.inf  # The distance to the nearest neighbour so far.
         kept = 0
         for border in range(count):
-            first, second = np.uint32(parents[borders[border, 0]]), np.uint32(parents[borders[border, 1]])
+            first, second = unsigned(parents[borders[border, 0]]), unsigned(parents[borders[border, 1]])
             if first == second or min(sums[first, 3], sums[second, 3]) >= min_size:
                 continue
             borders[kept, 0], borders[kept, 1] = first, second

@@ -3,23 +3,23 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from segtrack_core.compiler import inlined, kernel
+from segtrack_core.compiler import inlined, kernel, unsigned
 
 
 @inlined
 def find(parents: NDArray[np.int32], member: int) -> int:
-    current = np.uint32(member)
+    current = unsigned(member)
     while parents[current] != current:
-        parents[current] = parents[np.uint32(parents[current])]
-        current = np.uint32(parents[current])
-    return np.int64(current)  # type: ignore[return-value]
+        parents[current] = parents[unsigned(parents[current])]
+        current = unsigned(parents[current])
+    return current + 0  # Widens to the signed type that other indices have.
 
 
 @inlined
 def unite(parents: NDArray[np.int32], first: int, second: int) -> int:
     """Join two members' sets, and return the root."""
     first, second = find(parents, first), find(parents, second)
-    parents[np.uint32(max(first, second))] = min(first, second)
+    parents[unsigned(max(first, second))] = min(first, second)
     return min(first, second)
 
 

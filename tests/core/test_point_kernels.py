@@ -16,7 +16,7 @@ from segtrack_core.profiles import PROFILES
 @kernel
 def search(tree, point, reach):
     found = search_buffer(tree)
-    head, tail = leaves_near(tree, point, point, reach, found)
+    head, tail = leaves_near(tree, point, point, 0, reach, found)
     return found[head:tail]
 
 
@@ -25,7 +25,7 @@ def test_the_tree_finds_every_neighbor_in_few_leaves(shape):
     points = np.random.default_rng(0).random(shape, np.float32)
     tree = build_tree(points)
     for point in points[:20]:
-        rows = {row for leaf in search(tree, point, 0.05**2) for row in tree.order[leaf : leaf + LANES]}
+        rows = {row for leaf in search(tree, point[None], 0.05**2) for row in tree.order[leaf : leaf + LANES]}
         assert rows >= set(np.flatnonzero(np.linalg.norm(points - point, axis=1) < 0.05))
         assert len(rows) < 100 + len(points) / 20
 
