@@ -8,22 +8,22 @@ from numpy.typing import NDArray
 
 from segtrack.boxes import Box
 from segtrack.tracking.color_model import ColorModel, Match, View, view_of
-from segtrack.tracking.geometry import centered, scaled
+from segtrack.tracking.geometry import centered
 from segtrack.tracking.search import search_near, search_wide
 from segtrack.tracking.sizing import Sizer
 
 # The share of its recent motion that the object is expected to repeat. More keeps up better, and overshoots turns.
 MOMENTUM = 0.5
-# A box with a shorter side, in pixels, is followed together with some of its surroundings.
-SMALLEST_SIDE = 6.0
+# In pixels. A box this wide always has the centre of a pixel in it.
+SMALLEST_SIDE = 1.25
 # The model learns from one frame in so many. Neighbouring frames teach it much the same.
-LESSON_INTERVAL = 3
+LESSON_INTERVAL = 4
 
 # Below this presence the object is gone. Higher notices occlusions sooner, and gives up when the light changes.
-GONE = 0.2
+GONE = 0.28
 # What it takes to be the object again, away from where it was last seen. Lower accepts more look-alikes.
 RECOGNIZED = Match(similarity=0.7, presence=0.6)
-BACK = 0.35
+BACK = 0.4
 """The presence that is enough where the object was last seen."""
 # The search for a lost object starts at this reach, in object sizes, and widens by this factor in each frame.
 FIRST_REACH = 2.5
@@ -38,8 +38,7 @@ class _Sighting(NamedTuple):
 
 class ColorFollower:
     def __init__(self, frame: NDArray[np.uint8], box: Box) -> None:
-        self._padding = max(SMALLEST_SIDE / box.w, 1), max(SMALLEST_SIDE / box.h, 1)
-        self._box = scaled(box, *self._padding)
+        self._box = _within_limits(box, frame.shape)
         view = view_of(frame, self._box)
         self.model = ColorModel(view)
         self._sizer = Sizer(self.model, view, self._box)
@@ -60,7 +59,7 @@ class ColorFollower:
                 return None, sighting.match.similarity
             sighting = found
         self._accept(sighting, frame.shape)
-        return scaled(self._box, 1 / self._padding[0], 1 / self._padding[1]), sighting.match.similarity
+        return self._box, sighting.match.similarity
 
     def _look(self, frame: NDArray[np.uint8], guess: Box) -> _Sighting:
         box = search_near(self.model, frame, guess)
@@ -75,11 +74,14 @@ class ColorFollower:
         return sighting if similarity >= RECOGNIZED.similarity and presence >= RECOGNIZED.presence else None
 
     def _accept(self, sighting: _Sighting, shape: tuple[int, ...]) -> None:
-        box = self._sizer.resized(sighting.box, sighting.view)
-        width = min(max(box.w, self._padding[0], SMALLEST_SIDE / 2), self._padding[0] * 2 * shape[1])
-        height = min(max(box.h, self._padding[1], SMALLEST_SIDE / 2), self._padding[1] * 2 * shape[0])
-        self._box = centered(box.center, width, height)
+        self._box = _within_limits(self._sizer.resized(sighting.box, sighting.view), shape)
         self._frames_lost = 0
         self._frames_seen += 1
         if self._frames_seen % LESSON_INTERVAL == 0:
             self.model.learn(sighting.view)
+
+
+def _within_limits(box: Box, shape: tuple[int, ...]) -> Box:
+    """No thinner than a pixel, and no more than twice the size of the frame."""
+    width, height = min(max(box.w, SMALLEST_SIDE), 2 * shape[1]), min(max(box.h, SMALLEST_SIDE), 2 * shape[0])
+    return centered(box.center, width, height)

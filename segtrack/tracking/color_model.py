@@ -21,17 +21,17 @@ WHOLE, SURROUNDINGS, EVERYTHING = range(PARTS, PARTS + 3)
 
 # A view shows VIEW_SCALE times the box's width and height. More samples steady the histograms, and cost time.
 VIEW_SCALE = 2
-VIEW_SAMPLES = 56
+VIEW_SAMPLES = 40
 # The spread of a part, in its own widths. Wider parts allow more change of pose, and place the box less exactly.
 PART_SPREAD = 0.33
 # The spread of the weight on the box's middle, in its widths. The corners are mostly background.
 CENTER_SPREAD = 0.4
 
 # The share of each histogram that one lesson replaces. Faster learning follows the light, and drifts sooner.
-OBJECT_RATE = 0.06
+OBJECT_RATE = 0.08
 SURROUNDINGS_RATE = 0.25
 # The share of the object's histograms that each lesson gives back to the keyframe's, which undoes drift.
-KEYFRAME_RATE = 0.015
+KEYFRAME_RATE = 0.02
 # Colours with a smaller share of a zone than this are too rare to say much.
 RARE = 1e-4
 # The vote of a sample outside the frame: above the background's, so that a box can follow its object over the edge.
@@ -73,7 +73,7 @@ class ColorModel:
         return part_votes(bins, self._weights, DOWN, ACROSS, part_cells)
 
     def match(self, view: View) -> Match:
-        seen = histogram(view[_BOX], _BOX_ZONE)
+        seen = histogram(view, _BOX_ZONE)
         presence = (float(seen @ self._distinction) + FAINT) / (self._usual_distinction + FAINT)
         return Match(bhattacharyya(seen, self._whole), presence)
 
@@ -83,23 +83,23 @@ class ColorModel:
 
     def learn(self, view: View) -> None:
         rates = _RATES
-        if (view == UNSEEN).any():  # A zone learns only as far as it is inside the frame.
-            rates = rates * (_ZONES[view != UNSEEN].sum(axis=0) / _ZONE_AREAS)
+        if view.max() == UNSEEN:  # A zone learns only as far as it is inside the frame.
+            rates = rates * (np.tensordot(view != UNSEEN, _ZONES) / _ZONE_AREAS)
         blend(self._histograms, zone_histograms(view, _ZONES), rates)
         blend(self._histograms, self._keyframe, _KEYFRAME_RATES)
         self._weigh()
 
     def back_projection(self, image: NDArray[np.uint8]) -> NDArray[np.float32]:
         """For each pixel, the chance that its colour comes from the object and not from its surroundings."""
-        return back_project(image, self._whole / (self._whole + self._histograms[:, SURROUNDINGS] + RARE))
+        return back_project(image, np.divide(self._whole, self._whole + self._around, dtype=np.float32))
 
     def _weigh(self) -> None:
         # Weighing a part against the object too favours the colours that tell it from the other parts.
         weigh_against(self._histograms, EVERYTHING, RARE, self._weights)
         self._whole = self._histograms[:, WHOLE].copy()
         self._whole[UNSEEN] = 0
-        around = self._histograms[:, SURROUNDINGS]
-        self._distinction = np.maximum(self._whole - around, 0) / (self._whole + around + RARE)
+        self._around = self._histograms[:, SURROUNDINGS] + RARE
+        self._distinction = np.maximum(self._whole - self._around, 0) / (self._whole + self._around)
         self._usual_distinction = float(self._whole @ self._distinction)
 
 
@@ -120,8 +120,6 @@ def _lay_out_zones() -> tuple[NDArray[np.float32], NDArray[np.float32]]:
 
 _ZONES, _PART_WINDOWS = _lay_out_zones()
 _ZONE_AREAS = _ZONES.sum(axis=(0, 1))
-_MARGIN = (VIEW_SAMPLES - VIEW_SAMPLES // VIEW_SCALE) // 2
-_BOX = np.s_[_MARGIN:-_MARGIN, _MARGIN:-_MARGIN]
-_BOX_ZONE = _ZONES[..., WHOLE][_BOX].astype(np.float64)
+_BOX_ZONE = _ZONES[..., WHOLE].copy()
 _RATES = np.where(np.arange(LANES) <= WHOLE, OBJECT_RATE, SURROUNDINGS_RATE).astype(np.float32)
 _KEYFRAME_RATES = np.where(np.arange(LANES) <= WHOLE, KEYFRAME_RATE, 0).astype(np.float32)

@@ -14,10 +14,13 @@ from segtrack_core.window_shift import climb
 # Cells along the side of a part, near a guess. More place the box more exactly, and cost time.
 PART_CELLS = 3
 # How far from the guess to look, in object sizes, and the limits of that in cells. Further finds more look-alikes.
-REACH = 1.25
+REACH = 1.0
 REACH_CELLS = 6, 24
+LEAST_REACH = 6.0  # In pixels, since tiny objects often move by several times their size.
+# A mode beyond this share of the reach may be the foot of a peak further out, so the search is repeated from it.
+RIM = 0.75
 # Votes at full reach are marked down by about this share, so that the nearer of two equal places wins.
-DISTANCE_PENALTY = 0.3
+DISTANCE_PENALTY = 0.2
 # Mean shift averages the votes above this share of the best, within this many cells. More is steadier, and blunter.
 PEAK_FLOOR = 0.85
 PEAK_RADIUS = 3.0
@@ -27,14 +30,20 @@ TILE_CELLS = 160
 
 def search_near(model: ColorModel, frame: NDArray[np.uint8], guess: Box) -> Box:
     """Move a box to the mode of the votes around it."""
+    box, at_rim = _search_once(model, frame, guess)
+    return _search_once(model, frame, box)[0] if at_rim else box
+
+
+def _search_once(model: ColorModel, frame: NDArray[np.uint8], guess: Box) -> tuple[Box, bool]:
     columns, rows = ACROSS * PART_CELLS, DOWN * PART_CELLS
     cell_width, cell_height = guess.w / columns, guess.h / rows
-    reach, (fewest, most) = REACH * math.sqrt(guess.w * guess.h), REACH_CELLS
+    reach, (fewest, most) = max(REACH * math.sqrt(guess.w * guess.h), LEAST_REACH), REACH_CELLS
     reach_x, reach_y = (min(max(round(reach / side), fewest), most) for side in (cell_width, cell_height))
     columns, rows = columns + 2 * reach_x, rows + 2 * reach_y
     area = centered(guess.center, columns * cell_width, rows * cell_height)
     x, y = strongest_mode(model.votes(frame, area, (rows, columns), PART_CELLS))
-    return Box(area.x + x * cell_width, area.y + y * cell_height, guess.w, guess.h)
+    at_rim = max(abs(x / reach_x - 1), abs(y / reach_y - 1)) > RIM
+    return Box(area.x + x * cell_width, area.y + y * cell_height, guess.w, guess.h), at_rim
 
 
 def strongest_mode(votes: NDArray[np.float32]) -> tuple[float, float]:
