@@ -23,8 +23,8 @@ LESSON_INTERVAL = 4
 GONE = 0.28
 # What it takes to be the object again, away from where it was last seen. Lower accepts more look-alikes.
 RECOGNIZED = Match(similarity=0.7, presence=0.6)
+# The presence that is enough near that place. It is above GONE, so that the state does not flicker.
 BACK = 0.4
-"""The presence that is enough where the object was last seen."""
 # The search for a lost object starts at this reach, in object sizes, and widens by this factor in each frame.
 FIRST_REACH = 2.5
 WIDENING = 1.5
@@ -74,7 +74,7 @@ class ColorFollower:
         return sighting if similarity >= RECOGNIZED.similarity and presence >= RECOGNIZED.presence else None
 
     def _accept(self, sighting: _Sighting, shape: tuple[int, ...]) -> None:
-        self._box = _within_limits(self._sizer.resized(sighting.box, sighting.view), shape)
+        self._box = _within_limits(self._sizer.resized(sighting.box, sighting.view, sighting.match.similarity), shape)
         self._frames_lost = 0
         self._frames_seen += 1
         if self._frames_seen % LESSON_INTERVAL == 0:

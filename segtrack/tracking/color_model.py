@@ -21,11 +21,11 @@ WHOLE, SURROUNDINGS, EVERYTHING = range(PARTS, PARTS + 3)
 
 # A view shows VIEW_SCALE times the box's width and height. More samples steady the histograms, and cost time.
 VIEW_SCALE = 2
-VIEW_SAMPLES = 40
+VIEW_SAMPLES = 48
 # The spread of a part, in its own widths. Wider parts allow more change of pose, and place the box less exactly.
 PART_SPREAD = 0.33
 # The spread of the weight on the box's middle, in its widths. The corners are mostly background.
-CENTER_SPREAD = 0.4
+CENTER_SPREAD = 0.33
 
 # The share of each histogram that one lesson replaces. Faster learning follows the light, and drifts sooner.
 OBJECT_RATE = 0.08
