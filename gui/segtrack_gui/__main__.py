@@ -1,0 +1,3 @@
+from segtrack_gui.application import main
+
+main()

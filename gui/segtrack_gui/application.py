@@ -1,0 +1,40 @@
+"""The `segtrack-gui` command."""
+
+import argparse
+import os
+import signal
+import sys
+from pathlib import Path
+
+from segtrack_gui import display
+
+SWITCH_SECONDS = 0.001
+"""How long a job may hold the interpreter while the UI thread waits. Python's 5 ms makes the window stutter."""
+PATIENCE_SECONDS = 0.5
+"""How long quitting waits for cancelled jobs."""
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="segtrack-gui", description="Segment images and track objects in a window.")
+    parser.add_argument("file", nargs="?", type=Path, help="an image, a video or a folder of frames to open")
+    path = parser.parse_args().file
+    try:
+        from PyQt6.QtWidgets import QApplication
+    except ImportError as error:
+        sys.exit(display.explain_import_error(error))
+    with display.explaining_failure():
+        application = QApplication(["segtrack"])
+    application.setStyle("Fusion")  # The one style that follows light and dark palettes on every system.
+    sys.setswitchinterval(SWITCH_SECONDS)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's own handler never runs while Qt waits for events.
+
+    from segtrack_gui.main_window import MainWindow
+
+    window = MainWindow(path)
+    # Without a hook, PyQt aborts on an exception in a slot, and the open work would go with it.
+    sys.excepthook = lambda kind, error, traceback: window.workspace.jobs.report(error)
+    window.show()
+    status = application.exec()
+    if not window.workspace.jobs.shut_down(PATIENCE_SECONDS):
+        os._exit(status)  # A compile cannot be interrupted, and Python would wait for it.
+    sys.exit(status)

@@ -1,0 +1,112 @@
+"""Wires the views of one open file together. It is built afresh for each file."""
+
+from functools import partial
+
+from PyQt6.QtCore import Qt
+from PyQt6.QtGui import QAction, QKeySequence
+from PyQt6.QtWidgets import QGridLayout, QWidget
+
+from segtrack.segmentation import Segmentation
+from segtrack_gui.models.document import Document
+from segtrack_gui.models.events import Value, follow
+from segtrack_gui.models.exporting import Exporter
+from segtrack_gui.modes.mode import Mode
+from segtrack_gui.modes.segment import SegmentMode
+from segtrack_gui.modes.track import TrackMode
+from segtrack_gui.views.controls import action
+from segtrack_gui.views.export_dialog import ExportDialog
+from segtrack_gui.views.object_list import ObjectList
+from segtrack_gui.views.pane_pair import PanePair
+from segtrack_gui.views.questions import Role, ask
+from segtrack_gui.views.sidebar import Sidebar
+from segtrack_gui.views.timeline import Timeline
+from segtrack_gui.views.tool_bar import ToolBar
+
+ZOOM_STEP = 2**0.5
+Key = QKeySequence.StandardKey
+
+
+class Editor(QWidget):
+    def __init__(self, document: Document, open_action: QAction) -> None:
+        super().__init__()
+        self.document = document
+        self.segment = SegmentMode(document)
+        self.track = None if document.project.video.is_still else TrackMode(document)
+        self.modes: list[Mode] = [mode for mode in (self.segment, self.track) if mode]
+        self.mode: Value[Mode] = Value(self.track or self.segment)
+        self.hint = Value("")
+        self.readout = Value("")
+        self.exporter = Exporter(document, lambda text, go: ask(self, text, {"Replace": (Role.DestructiveRole, go)}))
+        self.export = action(
+            self, "&Export…", self._choose_export, "Ctrl+E", icon="mdi6.export-variant", help="Export masks"
+        )
+        viewport = document.viewport
+        zooms = [
+            action(
+                self,
+                "Zoom &out",
+                partial(viewport.zoom_by, 1 / ZOOM_STEP),
+                Key.ZoomOut,
+                icon="mdi6.magnify-minus-outline",
+            ),
+            action(
+                self,
+                "Zoom &in",
+                partial(viewport.zoom_by, ZOOM_STEP),
+                Key.ZoomIn,
+                "Ctrl+=",
+                icon="mdi6.magnify-plus-outline",
+            ),
+            action(self, "&Fit to window", viewport.fit, "Ctrl+0", icon="mdi6.fit-to-screen-outline"),
+        ]
+        actual_size = action(self, "&Actual size", partial(viewport.zoom_to, 1), "Ctrl+1")
+
+        self.tool_bar = ToolBar(self.modes, self.mode, open_action, zooms, self.export)
+        self.panes = PanePair(document, self.modes, self.mode)
+        self.objects = ObjectList(document)
+        self.sidebar = Sidebar(self.modes, self.mode, self.objects)
+        self.timeline = Timeline(document) if self.track else None
+        self.menus = {
+            "&File": [self.export],
+            "&Edit": [*self.objects.actions(), *self.tool_bar.tool_actions],
+            "&View": [*zooms, actual_size],
+            "&Go": self.timeline.actions() if self.timeline else [],
+        }
+        layout = QGridLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addWidget(self.tool_bar, 0, 0, 1, 2)
+        layout.addWidget(self.panes, 1, 0)
+        layout.addWidget(self.sidebar, 1, 1, 2, 1)
+        layout.setRowStretch(1, 1)
+        if self.timeline:
+            layout.addWidget(self.timeline, 2, 0)
+        self.setFocusProxy(self.panes.source)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+
+        follow(self._activate_mode, self.mode)
+        changes = (self.mode, document.changed, *(mode.changed for mode in self.modes))
+        follow(lambda: self.hint.set(self.mode.value.hint()), *changes)
+        follow(lambda: self.export.setEnabled(bool(document.project.objects or self._regions())), *changes)
+        follow(self._show_readout, viewport, viewport.pointer)
+
+    def stop(self) -> None:
+        self.mode.value.tool.value.abandon()
+        self.document.playhead.pause()
+        self.setFocus()
+
+    def _activate_mode(self) -> None:
+        for mode in self.modes:
+            mode.active.set(mode is self.mode.value)
+
+    def _show_readout(self) -> None:
+        viewport = self.document.viewport
+        pixel = viewport.pointer.value and viewport.pixel_at(viewport.pointer.value)
+        self.readout.set((f"x {pixel[0]}, y {pixel[1]}  ·  " if pixel else "") + f"{viewport.zoom:.0%}")
+
+    def _regions(self) -> Segmentation | None:
+        current = self.segment.segmenter.current
+        return current.regions if current and self.document.project.video.is_still else None
+
+    def _choose_export(self) -> None:
+        ExportDialog(self, self.document, self._regions(), self.exporter.export).open()

@@ -1,0 +1,42 @@
+"""How models tell views that something changed."""
+
+from collections.abc import Callable
+from typing import Generic, TypeVar
+
+Held = TypeVar("Held")
+
+
+class Event:
+    def __init__(self) -> None:
+        self._listeners: list[Callable[[], object]] = []
+
+    def subscribe(self, listener: Callable[[], object]) -> None:
+        self._listeners.append(listener)
+
+    def announce(self) -> None:
+        for listener in self._listeners:
+            listener()
+
+
+class Value(Event, Generic[Held]):
+    """One value that announces its changes."""
+
+    def __init__(self, value: Held) -> None:
+        super().__init__()
+        self._value = value
+
+    @property
+    def value(self) -> Held:
+        return self._value
+
+    def set(self, value: Held) -> None:
+        if value != self._value:
+            self._value = value
+            self.announce()
+
+
+def follow(listener: Callable[[], object], *events: Event) -> None:
+    """Call `listener` now, and after each of these events."""
+    for event in events:
+        event.subscribe(listener)
+    listener()

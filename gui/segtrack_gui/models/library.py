@@ -1,0 +1,35 @@
+"""Loading the library, which takes too long to do before the window appears."""
+
+import importlib
+import threading
+
+from segtrack_gui.models.events import Value
+from segtrack_gui.models.jobs import Job, Jobs, Worker
+
+MODULES = ("media", "project", "previews", "overlays", "segmentation", "tracking", "exporters", "warm_up")
+
+# Packages with circular imports break when two threads import parts of them at once.
+_importing = threading.Lock()
+
+
+def import_library() -> None:
+    """Call this first in any job that can run before a file is open. Afterwards the UI thread's imports are free."""
+    with _importing:
+        for name in MODULES:
+            importlib.import_module(f"segtrack.{name}")
+
+
+class Library:
+    def __init__(self, jobs: Jobs) -> None:
+        self.imported = Value(False)
+        self.warm_up = Worker(jobs)
+
+    def load(self) -> None:
+        self.warm_up.submit(self._load)
+
+    def _load(self, job: Job) -> None:
+        import_library()
+        job.send(lambda: self.imported.set(True))
+        from segtrack.warm_up import warm_up
+
+        warm_up(job.progress)

@@ -1,0 +1,41 @@
+"""What every mode has in common."""
+
+from abc import ABC, abstractmethod
+from typing import ClassVar
+
+from PyQt6.QtWidgets import QWidget
+
+from segtrack_gui.models.events import Event, Value
+from segtrack_gui.models.scenes import Scene
+from segtrack_gui.tools.tool import Tool
+
+
+class Mode(ABC):
+    title: ClassVar[str]
+    help: ClassVar[str]
+
+    tools: list[Tool]
+    tool: Value[Tool]
+    scene: Value[Scene | None]
+    """For the second pane."""
+    header: QWidget
+    """Above the second pane."""
+    panel: QWidget
+    """In the sidebar."""
+
+    def __init__(self) -> None:
+        self.active = Value(False)
+        self.changed = Event()
+        """The scene, the placeholder or the hint may be different."""
+
+    @abstractmethod
+    def placeholder(self) -> str:
+        """Why the second pane is empty."""
+
+    @abstractmethod
+    def hint(self) -> str:
+        """What the user can do next."""
+
+    def changes_with(self, *events: Event) -> None:
+        for event in events:
+            event.subscribe(self.changed.announce)

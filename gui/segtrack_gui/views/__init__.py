@@ -1,0 +1,1 @@
+"""Widgets. Each shows a model and passes what the user does back to it."""

@@ -1,0 +1,61 @@
+"""The two linked panes, each under its title."""
+
+from PyQt6.QtGui import QResizeEvent
+from PyQt6.QtWidgets import QBoxLayout, QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
+
+from segtrack_gui.models.document import Document
+from segtrack_gui.models.events import Value, follow
+from segtrack_gui.modes.mode import Mode
+from segtrack_gui.views import theme
+from segtrack_gui.views.controls import ElidedLabel
+from segtrack_gui.views.pane import Pane
+
+HEADER_HEIGHT = 36
+STACKING_GAIN = 1.15
+"""The panes go one above the other only if that makes the picture this much larger."""
+
+
+class PanePair(QWidget):
+    def __init__(self, document: Document, modes: list[Mode], mode: Value[Mode]) -> None:
+        super().__init__()
+        self._picture_size = width, height = document.viewport.picture_size
+        self.source = Pane(document, mode, lambda: document.playhead.scene.value, tints=True)
+        self.result = Pane(document, mode, lambda: mode.value.scene.value, tints=False)
+        for each in modes:
+            each.changed.subscribe(self.result.update)
+            for tool in each.tools:
+                tool.sketch.subscribe(self.source.update)
+                tool.sketch.subscribe(self.result.update)
+
+        def show_header() -> None:
+            for each in modes:
+                each.header.setHidden(each is not mode.value)
+
+        self._layout = QHBoxLayout(self)
+        self._layout.setContentsMargins(0, 0, 0, 0)
+        self._layout.setSpacing(2)
+        title = ElidedLabel(f"{document.project.path.name}  ·  {width} \N{MULTIPLICATION SIGN} {height}", "muted")
+        self._add(self.source, [title])
+        self._add(self.result, [each.header for each in modes])
+        follow(show_header, mode)
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        width, height = self._picture_size
+        beside = min(self.width() / 2 / width, (self.height() - HEADER_HEIGHT) / height)
+        stacked = min(self.width() / width, (self.height() / 2 - HEADER_HEIGHT) / height)
+        stacks = stacked > beside * STACKING_GAIN
+        self._layout.setDirection(QBoxLayout.Direction.TopToBottom if stacks else QBoxLayout.Direction.LeftToRight)
+
+    def _add(self, pane: Pane, titles: list[QWidget]) -> None:
+        header = QWidget()
+        header.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)  # So that the panes stay equal.
+        header.setFixedHeight(HEADER_HEIGHT)
+        row = QHBoxLayout(header)
+        row.setContentsMargins(theme.PADDING, 0, theme.PADDING, 0)
+        for title in titles:
+            row.addWidget(title)
+        column = QVBoxLayout()
+        column.setSpacing(0)
+        column.addWidget(header)
+        column.addWidget(pane, 1)
+        self._layout.addLayout(column, 1)

@@ -1,0 +1,135 @@
+"""A form for any group of settings, built from their declarations."""
+
+import math
+from collections.abc import Mapping
+
+from PyQt6.QtCore import QSignalBlocker, Qt
+from PyQt6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QGridLayout, QSlider, QVBoxLayout, QWidget
+
+from segtrack.settings import Setting
+from segtrack_gui.models.choices import Choices
+from segtrack_gui.models.events import Value, follow
+from segtrack_gui.views import theme
+from segtrack_gui.views.controls import label, tooltip
+
+SLIDER_STEPS = 200
+FIELD_WIDTH = 132
+WIDE_RANGE = 50
+"""A slider whose top is this many times its bottom is logarithmic, or its useful end would be a few pixels long."""
+
+
+def chooser(titles: Mapping[str, str], chosen: Value[str]) -> QComboBox:
+    """A drop-down list of `titles` that stays in step with the name in `chosen`."""
+    box = QComboBox()
+    box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    for name, title in titles.items():
+        box.addItem(title, name)
+    follow(lambda: box.setCurrentIndex(box.findData(chosen.value)), chosen)
+    box.currentIndexChanged.connect(lambda: chosen.set(box.currentData()))
+    return box
+
+
+class Field(QWidget):
+    """A title with its control beside it."""
+
+    def __init__(self, title: str, help: str, control: QWidget) -> None:
+        super().__init__()
+        self.control = control
+        self.setToolTip(tooltip(help))
+        control.setAccessibleName(title)
+        self.grid = QGridLayout(self)
+        self.grid.setContentsMargins(0, 0, 0, 0)
+        self.grid.setVerticalSpacing(2)
+        if isinstance(control, QCheckBox):
+            control.setText(title)
+            self.grid.addWidget(control)
+        else:
+            control.setFixedWidth(FIELD_WIDTH)
+            self.grid.addWidget(label(title), 0, 0)
+            self.grid.addWidget(control, 0, 1)
+
+
+class NumberField(Field):
+    """A box to type in, a slider, and a tick for None if the setting allows it."""
+
+    def __init__(self, setting: Setting, limits: tuple[float, float], choices: Choices) -> None:
+        self.box = QDoubleSpinBox()
+        super().__init__(setting.title, setting.help, self.box)
+        self._setting, self._choices = setting, choices
+        self._low, self._high = limits
+        self._logarithmic = self._low > 0 and self._high / self._low >= WIDE_RANGE
+        decimals = 0 if setting.kind is int else 1 if self._high > 10 else 2
+        self.box.setDecimals(decimals)
+        self.box.setSingleStep((1, 0.5, 0.05)[decimals])
+        self.box.setRange(*limits)
+        self.box.setKeyboardTracking(False)
+        self.box.setCorrectionMode(QDoubleSpinBox.CorrectionMode.CorrectToNearestValue)
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setRange(0, SLIDER_STEPS)
+        self.slider.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.grid.addWidget(self.slider, 1, 0, 1, 2)
+        self.none = QCheckBox(setting.none_label or "", self)
+        self.grid.addWidget(self.none, 2, 0, 1, 2)
+        self.none.setHidden(not setting.none_label)
+        self.box.setValue(setting.default or self._low)
+        follow(self._show, choices)
+        self.slider.valueChanged.connect(lambda step: self.box.setValue(self._value_at(step / SLIDER_STEPS)))
+        self.box.valueChanged.connect(self._store)
+        self.none.toggled.connect(self._store)
+
+    def _show(self) -> None:
+        value = self._choices.values[self._setting.name]
+        with QSignalBlocker(self.box), QSignalBlocker(self.slider), QSignalBlocker(self.none):
+            self.none.setChecked(value is None)
+            self.box.setEnabled(value is not None)
+            self.slider.setEnabled(value is not None)
+            if value is not None:
+                self.box.setValue(value)
+            # Moving a slider that is already right would hold it on the spot where whole numbers lie far apart.
+            if round(self._value_at(self.slider.value() / SLIDER_STEPS), self.box.decimals()) != self.box.value():
+                self.slider.setValue(round(self._share_at(self.box.value()) * SLIDER_STEPS))
+
+    def _store(self) -> None:
+        value = None if self.none.isChecked() else self._setting.kind(self.box.value())
+        self._choices.update(**{self._setting.name: value})
+
+    def _value_at(self, share: float) -> float:
+        low, high = self._low, self._high
+        return low * (high / low) ** share if self._logarithmic else low + (high - low) * share
+
+    def _share_at(self, value: float) -> float:
+        low, high = self._low, self._high
+        return math.log(value / low, high / low) if self._logarithmic else (value - low) / (high - low)
+
+
+class SettingsForm(QWidget):
+    def __init__(self, choices: Choices) -> None:
+        super().__init__()
+        # A list with one entry offers no choice.
+        self.fields = {each.name: _field(each, choices) for each in choices.settings if len(each.choices) != 1}
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(theme.GAP)
+        for field in self.fields.values():
+            layout.addWidget(field)
+
+
+def _field(setting: Setting, choices: Choices) -> Field:
+    name = setting.name
+    if setting.limits:
+        return NumberField(setting, setting.limits, choices)
+    if setting.choices:
+        chosen = Value(choices.values[name])
+        choices.subscribe(lambda: chosen.set(choices.values[name]))
+        chosen.subscribe(lambda: choices.update(**{name: chosen.value}))
+        titles = {choice: _title(choice) for choice in setting.choices}
+        return Field(setting.title, setting.help, chooser(titles, chosen))
+    tick = QCheckBox()
+    follow(lambda: tick.setChecked(choices.values[name]), choices)
+    tick.toggled.connect(lambda ticked: choices.update(**{name: ticked}))
+    return Field(setting.title, setting.help, tick)
+
+
+def _title(choice: str) -> str:
+    """A name without a vowel, such as rgb, is an abbreviation."""
+    return choice.capitalize() if set(choice) & set("aeiouy") else choice.upper()

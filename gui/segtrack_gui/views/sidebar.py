@@ -1,0 +1,56 @@
+"""The tabs of the modes, the chosen mode's panel, and the objects."""
+
+from PyQt6.QtCore import Qt
+from PyQt6.QtGui import QShowEvent
+from PyQt6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QTabBar, QVBoxLayout, QWidget
+
+from segtrack_gui.models.events import Value, follow
+from segtrack_gui.modes.mode import Mode
+from segtrack_gui.views import theme
+from segtrack_gui.views.controls import tooltip
+
+WIDTH_IN_CHARACTERS = 40
+
+
+class Sidebar(QFrame):
+    def __init__(self, modes: list[Mode], mode: Value[Mode], objects: QWidget) -> None:
+        super().__init__()
+        self._modes, self._mode = modes, mode
+        self.setObjectName("sidebar")
+        self.setFixedWidth(max(WIDTH_IN_CHARACTERS * self.fontMetrics().averageCharWidth(), 290))
+        self.tabs = QTabBar()
+        self.tabs.setDrawBase(False)
+        self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        panels = QWidget()
+        column = QVBoxLayout(panels)
+        column.setContentsMargins(*[theme.PADDING] * 4)
+        for each in modes:
+            self.tabs.setTabToolTip(self.tabs.addTab(each.title), tooltip(each.help))
+            column.addWidget(each.panel)
+        column.addStretch()
+        self._scroller = QScrollArea()
+        self._scroller.setWidget(panels)
+        self._scroller.setWidgetResizable(True)
+        self._scroller.setFrameShape(QFrame.Shape.NoFrame)
+        self._scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._scroller.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding)
+
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addWidget(self.tabs)
+        layout.addWidget(self._scroller, 3)
+        layout.addWidget(objects, 1)
+        follow(self._show, mode)
+        self.tabs.currentChanged.connect(lambda index: mode.set(modes[index]))
+
+    def showEvent(self, event: QShowEvent | None) -> None:
+        self._show()
+
+    def _show(self) -> None:
+        self.tabs.setCurrentIndex(self._modes.index(self._mode.value))
+        for each in self._modes:
+            each.panel.setHidden(each is not self._mode.value)
+        # The panel gets all the room that it needs and no more. It scrolls only in a very low window.
+        self._scroller.setMaximumHeight(self._mode.value.panel.sizeHint().height() + 2 * theme.PADDING + theme.GAP)

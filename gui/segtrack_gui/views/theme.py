@@ -1,0 +1,83 @@
+"""Colours, icons and spacing. All of them come from the system's palette, so light and dark both work."""
+
+import qtawesome
+from PyQt6.QtGui import QColor, QIcon, QPalette
+from PyQt6.QtWidgets import QApplication
+
+GAP = 8
+PADDING = 12
+
+# Icons read these whenever they are painted, so changing them in place recolours every icon.
+_ink, _faded_ink, _ink_on_accent = QColor(), QColor(), QColor()
+
+
+def icon(name: str, *, on_accent: bool = False) -> QIcon:
+    return qtawesome.icon(name, color=_ink_on_accent if on_accent else _ink, color_disabled=_faded_ink)
+
+
+def shade(share: float, toward: QColor | None = None) -> QColor:
+    """The window's colour, moved by `share` toward the text's or another."""
+    palette = QApplication.palette()
+    start, end = palette.window().color(), toward or palette.windowText().color()
+    pairs = zip(start.getRgb()[:3], end.getRgb()[:3], strict=True)
+    return QColor(*(round((a or 0) + ((b or 0) - (a or 0)) * share) for a, b in pairs))
+
+
+def accent() -> QColor:
+    return QApplication.palette().color(QPalette.ColorGroup.Active, QPalette.ColorRole.Highlight)
+
+
+def is_dark() -> bool:
+    return shade(0).lightnessF() < 0.5
+
+
+def backdrop() -> QColor:
+    """Behind pictures."""
+    return shade(0).darker(135 if is_dark() else 110)
+
+
+def follow_palette() -> str:
+    """Recolour the icons for the present palette, and return the style sheet for it."""
+    on_accent = QColor("white" if accent().lightnessF() < 0.62 else "black")
+    for color, source in ((_ink, shade(0.85)), (_faded_ink, shade(0.3)), (_ink_on_accent, on_accent)):
+        color.setRgba(source.rgba())
+    line, hover, muted, faded = (shade(share).name() for share in (0.16, 0.08, 0.66, 0.35))
+    strong, tint, red = accent().name(), shade(0.22, accent()).name(), QColor("#e5484d")
+    return f"""
+        QToolBar {{ border: none; border-bottom: 1px solid {line}; padding: 4px {GAP}px; spacing: 4px; }}
+        QToolBar::separator {{ background: {line}; width: 1px; margin: 6px; }}
+        QToolButton {{ border: 1px solid transparent; border-radius: 5px; padding: 4px; }}
+        QToolButton:hover, QToolButton:focus {{ background: {hover}; }}
+        QToolButton:checked, QToolButton:pressed {{ background: {tint}; }}
+        QToolButton[role=card] {{ border-color: {line}; border-radius: 8px; padding: 6px; }}
+        QToolButton[role=card]:hover, QToolButton[role=card]:focus {{ border-color: {strong}; }}
+        QPushButton[role=primary] {{
+            background: {strong}; color: {on_accent.name()}; font-weight: 600;
+            border: none; border-radius: 5px; padding: 7px 16px;
+        }}
+        QPushButton[role=primary]:hover, QPushButton[role=primary]:focus {{
+            background: {accent().lighter(112).name()};
+        }}
+        QPushButton[role=primary]:disabled {{ background: {hover}; color: {faded}; }}
+        QTabBar::tab {{ border: none; border-bottom: 2px solid {line}; padding: 9px 4px; color: {muted}; }}
+        QTabBar::tab:hover {{ background: {hover}; }}
+        QTabBar::tab:selected {{ border-color: {strong}; color: {shade(1).name()}; }}
+        QTabBar::tab:disabled {{ color: {faded}; }}
+        QLabel[role=title] {{ font-size: 22px; font-weight: 600; }}
+        QLabel[role=heading] {{ font-weight: 600; }}
+        QLabel[role=muted] {{ color: {muted}; }}
+        QListWidget {{ border: 1px solid {line}; border-radius: 5px; padding: 3px; outline: none; }}
+        QListWidget::item {{ padding: 5px 2px; border-radius: 4px; }}
+        QListWidget::item:selected {{ background: {tint}; color: {shade(1).name()}; }}
+        QProgressBar {{ border: none; border-radius: 3px; background: {line}; max-height: 6px; }}
+        QProgressBar::chunk {{ border-radius: 3px; background: {strong}; }}
+        QStatusBar {{ border-top: 1px solid {line}; }}
+        QStatusBar::item {{ border: none; }}
+        #sidebar {{ border-left: 1px solid {line}; }}
+        #banner {{ background: {shade(0.22, QColor("#30a46c")).name()}; }}
+        #banner[problem=true] {{ background: {shade(0.22, red).name()}; }}
+    """
+
+
+def logo() -> QIcon:
+    return qtawesome.icon("mdi6.selection-ellipse-arrow-inside", color="#3e8fe0")
