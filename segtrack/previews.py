@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from segtrack.masks import PackedMask
 
-SMALLEST_SIDE = 128
+SMALLEST_SIDE = 16
 """Halving stops here. Smaller levels would only serve views too small to work in."""
 
 
@@ -33,9 +33,8 @@ class Preview:
 
     @classmethod
     def of_likelihood(cls, likelihood: NDArray[np.float32]) -> "Preview":
-        """Values from 0 to 1, from black through red to yellow."""
-        heat = cv2.applyColorMap(cv2.convertScaleAbs(likelihood, alpha=255), cv2.COLORMAP_INFERNO)
-        return cls._halved(cv2.cvtColor(heat, cv2.COLOR_BGR2RGB))
+        """Values from 0 to 1 as greys, against which the colours of objects stand out."""
+        return cls._halved(cv2.cvtColor(cv2.convertScaleAbs(likelihood, alpha=255), cv2.COLOR_GRAY2RGB))
 
     @classmethod
     def _halved(cls, pixels: NDArray[np.generic]) -> "Preview":

@@ -44,8 +44,8 @@ class Exporter:
     def _written(self, request: ExportRequest, revision: int, paths: list[Path]) -> None:
         if request.regions is None:
             self._document.exported_revision = revision
-        what = paths[0].name if len(paths) == 1 else f"{len(paths):,} files"
-        self._document.tell(Notice(f"Exported {what} to {request.folder}.", is_problem=False, folder=request.folder))
+        written = paths[0] if len(paths) == 1 else request.folder
+        self._document.tell(Notice(f"Exported to {written}", is_problem=False, folder=request.folder))
 
     def _failed(self, request: ExportRequest, error: Exception) -> None:
         if isinstance(error, OutputExistsError) and not request.overwrite:

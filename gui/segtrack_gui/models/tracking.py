@@ -68,7 +68,7 @@ class Tracking:
             self.worker.cancel()
 
     def _remaining(self) -> range | None:
-        """The frames from here on, if every object can carry on from here. Otherwise the run starts at the keyframes."""
+        """The frames from here on, if every object can carry on from here. Otherwise None, for all of them."""
         index, last = self._document.playhead.index.value, self._document.playhead.last
         ahead = {"forward": range(index, last + 1), "backward": range(index + 1)}.get(self.direction.value, range(0))
         project = self._document.project

@@ -4,7 +4,16 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PyQt6.QtCore import QStandardPaths, Qt
-from PyQt6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QFormLayout, QHBoxLayout, QLineEdit, QWidget
+from PyQt6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QFileDialog,
+    QFormLayout,
+    QHBoxLayout,
+    QLineEdit,
+    QPushButton,
+    QWidget,
+)
 
 from segtrack.exporters import FORMATS
 from segtrack.samples import sample_paths
@@ -15,7 +24,7 @@ from segtrack_gui.models.document import Document
 from segtrack_gui.models.events import Value, follow
 from segtrack_gui.models.exporting import ExportRequest
 from segtrack_gui.views import theme
-from segtrack_gui.views.controls import action, label, tool_button
+from segtrack_gui.views.controls import label
 from segtrack_gui.views.settings_form import SettingsForm, chooser
 
 
@@ -45,12 +54,15 @@ class ExportDialog(QDialog):
         description = label(role="muted")
         description.setWordWrap(True)
         description.setAlignment(Qt.AlignmentFlag.AlignTop)
-        description.setMinimumHeight(3 * self.fontMetrics().lineSpacing())
+        description.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
         follow(lambda: description.setText(FORMATS[self._format.value].description), self._format)
         self.folder = QLineEdit(str(self._last.get("folder") or _suggested_folder(document.project.path)))
         folder_row = QHBoxLayout()
         folder_row.addWidget(self.folder)
-        folder_row.addWidget(tool_button(action(self, "Choose a folder", self._browse, icon="mdi6.folder-outline")))
+        browse = QPushButton("Browse…")
+        browse.setAutoDefault(False)
+        browse.clicked.connect(self._browse)
+        folder_row.addWidget(browse)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         if go := buttons.addButton("Export", QDialogButtonBox.ButtonRole.AcceptRole):
             go.setDefault(True)

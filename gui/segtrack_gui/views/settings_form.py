@@ -4,7 +4,8 @@ import math
 from collections.abc import Mapping
 
 from PyQt6.QtCore import QSignalBlocker, Qt
-from PyQt6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QGridLayout, QSlider, QVBoxLayout, QWidget
+from PyQt6.QtGui import QMouseEvent
+from PyQt6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QGridLayout, QSlider, QStyle, QVBoxLayout, QWidget
 
 from segtrack.settings import Setting
 from segtrack_gui.models.choices import Choices
@@ -27,6 +28,17 @@ def chooser(titles: Mapping[str, str], chosen: Value[str]) -> QComboBox:
     follow(lambda: box.setCurrentIndex(box.findData(chosen.value)), chosen)
     box.currentIndexChanged.connect(lambda: chosen.set(box.currentData()))
     return box
+
+
+class Slider(QSlider):
+    """Jumps to a click, where Qt's own would only take a step toward it."""
+
+    def mousePressEvent(self, event: QMouseEvent | None) -> None:
+        if event and event.button() == Qt.MouseButton.LeftButton:
+            handle = self.minimumSizeHint().width()
+            along = round(event.position().x() - handle / 2)
+            self.setValue(QStyle.sliderValueFromPosition(self.minimum(), self.maximum(), along, self.width() - handle))
+        super().mousePressEvent(event)
 
 
 class Field(QWidget):
@@ -64,7 +76,7 @@ class NumberField(Field):
         self.box.setRange(*limits)
         self.box.setKeyboardTracking(False)
         self.box.setCorrectionMode(QDoubleSpinBox.CorrectionMode.CorrectToNearestValue)
-        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider = Slider(Qt.Orientation.Horizontal)
         self.slider.setRange(0, SLIDER_STEPS)
         self.slider.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.grid.addWidget(self.slider, 1, 0, 1, 2)

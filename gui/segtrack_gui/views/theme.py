@@ -71,6 +71,7 @@ def follow_palette() -> str:
         QListWidget::item:selected {{ background: {tint}; color: {shade(1).name()}; }}
         QProgressBar {{ border: none; border-radius: 3px; background: {line}; max-height: 6px; }}
         QProgressBar::chunk {{ border-radius: 3px; background: {strong}; }}
+        QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
         QStatusBar {{ border-top: 1px solid {line}; }}
         QStatusBar::item {{ border: none; }}
         #sidebar {{ border-left: 1px solid {line}; }}

@@ -1,0 +1,107 @@
+"""Uses the window as a person would, with the mouse and the keyboard."""
+
+import threading
+import time
+
+import numpy as np
+from PyQt6.QtCore import QPoint, QPointF, Qt
+from PyQt6.QtGui import QImage, QKeySequence, QWheelEvent
+from PyQt6.QtTest import QTest
+from PyQt6.QtWidgets import QApplication, QDialog, QMessageBox, QPushButton
+
+LEFT, MIDDLE, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.MiddleButton, Qt.MouseButton.RightButton
+NO_KEYS = Qt.KeyboardModifier.NoModifier
+PATIENCE = 300_000
+"""Milliseconds. Long enough for the first compile on a slow machine."""
+
+
+class Gate:
+    """Holds a job at a chosen point until the test opens it."""
+
+    def __init__(self):
+        self.reached, self.opened = threading.Event(), threading.Event()
+
+    def hold(self):
+        self.reached.set()
+        assert self.opened.wait(PATIENCE / 1000)
+
+
+class Driver:
+    def __init__(self, window):
+        self.window = window
+        self.workspace = window.workspace
+
+    editor = property(lambda self: self.window.editor)
+    document = property(lambda self: self.editor.document)
+    objects = property(lambda self: self.document.project.objects)
+    frame = property(lambda self: self.document.playhead.scene.value.frame.index)
+    pane = property(lambda self: self.editor.panes.source)
+    notice = property(lambda self: self.window.banner.message.text() if self.window.banner.isVisible() else None)
+
+    def wait(self, condition):
+        deadline = time.monotonic() + PATIENCE / 1000
+        while not condition():
+            assert time.monotonic() < deadline
+            QTest.qWait(2)
+        QApplication.processEvents()
+
+    def settle(self):
+        self.wait(lambda: not self.workspace.jobs.running)
+
+    def open(self, path):
+        self.workspace.open(path)
+        self.settle()
+
+    def at(self, x, y):
+        return QPoint(*map(round, self.document.viewport.to_pane((x, y))))
+
+    def click(self, x, y, button=LEFT, keys=NO_KEYS, *, pane=None, settle=True):
+        QTest.mouseClick(pane or self.pane, button, keys, self.at(x + 0.5, y + 0.5))
+        if settle:
+            self.settle()
+
+    def drag(self, start, end, button=LEFT):
+        start, end = self.at(*start), self.at(*end)
+        QTest.mousePress(self.pane, button, NO_KEYS, start)
+        QTest.mouseMove(self.pane, (start + end) / 2)
+        QTest.mouseRelease(self.pane, button, NO_KEYS, end)
+        self.settle()
+
+    def wheel(self, where, notches):
+        point, turn = QPointF(where), QPoint(0, 120 * notches)
+        phase = Qt.ScrollPhase.NoScrollPhase
+        event = QWheelEvent(point, point, QPoint(), turn, Qt.MouseButton.NoButton, NO_KEYS, phase, False)
+        QApplication.sendEvent(self.pane, event)
+
+    def press(self, keys, *, settle=True):
+        if not QApplication.activeWindow():  # There is no window manager to do this after a dialog.
+            self.window.activateWindow()
+            self.wait(self.window.isActiveWindow)
+        QTest.keySequence(QApplication.focusWidget() or self.window, QKeySequence(keys))
+        if settle:
+            self.settle()
+
+    def type_into(self, widget, text):
+        widget.setFocus()
+        widget.selectAll()
+        QTest.keyClick(widget, Qt.Key.Key_Backspace)
+        QTest.keyClicks(widget, text)
+
+    def dialog(self, kind=QMessageBox):
+        return next((dialog for dialog in self.window.findChildren(kind) if dialog.isVisible()), None)
+
+    def answer(self, title):
+        buttons = self.dialog(QDialog).findChildren(QPushButton)
+        QTest.mouseClick(next(button for button in buttons if button.text().replace("&", "") == title), LEFT)
+        self.settle()
+
+    def export(self, folder):
+        self.press("Ctrl+E")
+        self.type_into(self.dialog(QDialog).folder, str(folder))
+        self.answer("Export")
+
+
+def pixels_of(widget):
+    image = widget.grab().toImage().convertToFormat(QImage.Format.Format_RGBX8888)
+    data = image.constBits().asstring(image.sizeInBytes())
+    return np.frombuffer(data, np.uint8).reshape(image.height(), image.width(), 4)[..., :3]
