@@ -3,6 +3,7 @@ import threading
 import numpy as np
 import pytest
 from PIL import Image
+from PyQt6 import sip
 from PyQt6.QtCore import Qt
 from PyQt6.QtTest import QTest
 from PyQt6.QtWidgets import QDialog, QLabel
@@ -113,6 +114,18 @@ def test_the_status_bar_stops_a_segmentation_and_a_click_restarts_it(user, strip
     assert not user.window.status.progress.isVisible()
     user.click(5, 5)
     assert columns(user.objects[0]) == {*RED}
+
+
+def test_a_segmentation_that_outlives_its_file_is_never_heard_from(user, stripes, clip, gate, slow_segment):
+    user.workspace.open(stripes)
+    user.wait(gate.reached.is_set)
+    first = user.editor
+    user.click(5, 5, settle=False)
+    user.workspace.open(clip)
+    user.wait(lambda: sip.isdeleted(first))
+    gate.opened.set()
+    user.settle()
+    assert (user.objects, user.notice, user.editor.segment.scene.value) == ([], None, None)
 
 
 def test_the_form_offers_every_setting_and_keeps_it_in_range(user, stripes):

@@ -65,7 +65,7 @@ class Document:
     def close(self) -> None:
         self.playhead.playing.set(False)
         for worker in self._workers:
-            worker.cancel()
+            worker.retire()
         readers = [worker.running for worker in self._workers if worker.running]
 
         def release(_: Job) -> None:

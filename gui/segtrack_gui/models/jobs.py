@@ -153,6 +153,11 @@ class Worker:
             self.running.cancel()
         self._advance()
 
+    def retire(self) -> None:
+        """Cancel, and tell the listeners no more: they may be gone by the time the job ends."""
+        self.changed = Event()
+        self.cancel()
+
     def job_ended(self, response: Callable[[], object] | None) -> None:
         self.running = None
         try:

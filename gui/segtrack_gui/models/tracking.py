@@ -2,14 +2,13 @@
 
 import time
 from functools import partial
-from typing import cast
+from typing import Any
 
 from segtrack.boxes import Box
 from segtrack.project import ProjectObject
 from segtrack.settings import TrackSettings
 from segtrack.states import State
 from segtrack.tracking import TrackingRun
-from segtrack.tracking.runs import Direction
 from segtrack_gui.models.choices import Choices
 from segtrack_gui.models.document import Document
 from segtrack_gui.models.events import Value
@@ -56,7 +55,7 @@ class Tracking:
     def start(self) -> None:
         self._document.playhead.pause()
         self._document.tell(None)
-        direction = cast(Direction, self.direction.value)
+        direction: Any = self.direction.value
         run = TrackingRun(
             self._document.project, None, self._remaining(), direction, back_projection=True, **self.choices.values
         )

@@ -19,6 +19,8 @@ FORMATS = {
 }
 CRISP_ZOOM = 3
 """From here on, pixels are drawn as squares. Below it, squares of uneven sizes would look ragged."""
+OUTLINE_LIGHTNESS = 140
+"""Per cent. Paler outlines show better on the object's own hue, and tell objects apart less well."""
 CHECKER_SIZE = 8
 MOST_TAG_WIDTH = 160
 Mode = QPainter.CompositionMode
@@ -64,15 +66,19 @@ def draw_mask(
     layer.fill(0)
     with QPainter(cover) as covering:
         draw_preview(covering, stencil, target.translated(-QPointF(bounds.topLeft())), QRectF(cover.rect()), 1)
+        covering.setCompositionMode(Mode.CompositionMode_SourceIn)
+        covering.fillRect(cover.rect(), color)
     with QPainter(layer) as layering:
         for right, down in ((reach, 0), (-reach, 0), (0, reach), (0, -reach)):
             layering.drawImage(right, down, cover)
         layering.setCompositionMode(Mode.CompositionMode_DestinationOut)
-        layering.setOpacity(1 - fill)
         layering.drawImage(0, 0, cover)
-        layering.setOpacity(1)
         layering.setCompositionMode(Mode.CompositionMode_SourceIn)
-        layering.fillRect(layer.rect(), color)
+        layering.fillRect(layer.rect(), color.lighter(OUTLINE_LIGHTNESS))
+        if fill:
+            layering.setCompositionMode(Mode.CompositionMode_SourceOver)
+            layering.setOpacity(fill)
+            layering.drawImage(0, 0, cover)
     layer.setDevicePixelRatio(ratio)
     painter.drawImage(QPointF(bounds.topLeft()) / ratio, layer)
 
