@@ -10,6 +10,11 @@ from .media import Video as Video
 from .media import open_video as open_video
 from .media import read_image as read_image
 from .media import to_rgb8 as to_rgb8
+from .palettes import Quantization as Quantization
+from .palettes import export_palette as export_palette
+from .palettes import quantize as quantize
+from .palettes import read_palette as read_palette
+from .palettes import shared_palette as shared_palette
 from .project import Project as Project
 from .project import ProjectObject as ProjectObject
 from .segmentation import Segmentation as Segmentation

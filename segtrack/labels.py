@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from segtrack.errors import InputError
 from segtrack.masks import PackedMask
-from segtrack_core.region_statistics import region_colors, region_extents
+from segtrack_core.region_statistics import region_geometry, region_sums
 
 _BORDER_COLOR = 255, 214, 10
 
@@ -20,15 +20,17 @@ def region_masks(labels: ArrayLike, shape: tuple[int, int]) -> list[PackedMask]:
     dense = np.require(given, np.int32, ["C", "W"])
     masks = (
         PackedMask.pack(dense[top:bottom, left:right] == label, shape, (left, top))
-        for label, (left, top, right, bottom) in enumerate(region_extents(dense, max(dense.max() + 1, 0)).tolist())
+        for label, (left, top, right, bottom) in enumerate(
+            region_geometry(dense, max(int(dense.max()) + 1, 0))[:, :4].tolist()
+        )
         if right > left
     )
     return [mask for mask in masks if mask]
 
 
 def mean_colors(labels: NDArray[np.int32], count: int, image: NDArray[np.uint8]) -> NDArray[np.uint8]:
-    sums = region_colors(labels, count, image)
-    return np.rint(sums[:, :3] / sums[:, 3:]).astype(np.uint8)
+    sums = region_sums(labels, count, image)
+    return np.rint(sums[:, :3] / sums[:, -1:]).astype(np.uint8)
 
 
 def paint(labels: NDArray[np.int32], colors: NDArray[np.uint8], image: NDArray[np.uint8]) -> NDArray[np.uint8]:

@@ -50,12 +50,15 @@ class PackedMask:
         return math.degrees(math.atan2(2 * moments["mu11"], moments["mu20"] - moments["mu02"]) / 2)
 
 
-def mask_in_frame(mask: ArrayLike, shape: tuple[int, ...]) -> PackedMask:
+MaskLike = ArrayLike | PackedMask
+
+
+def mask_in_frame(mask: MaskLike, shape: tuple[int, ...]) -> PackedMask:
     """Check and pack a mask that a user gave. Any value other than zero is inside."""
-    pixels = np.asarray(mask, np.bool_)
-    if pixels.shape != shape[:2]:
-        raise InputError(f"The mask has shape {pixels.shape}, but the frame has shape {shape[:2]}.")
-    packed = PackedMask.pack(pixels)
+    given = mask if isinstance(mask, PackedMask) else np.asarray(mask, np.bool_)
+    if given.shape != shape[:2]:
+        raise InputError(f"The mask has shape {given.shape}, but the frame has shape {shape[:2]}.")
+    packed = given if isinstance(given, PackedMask) else PackedMask.pack(given)
     if packed is None:
         raise InputError("The mask is empty.")
     return packed

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from segtrack.errors import FileError, OutputExistsError, SegtrackError
+from segtrack.errors import FileError, InputError, OutputExistsError, SegtrackError
 
 
 class Staging(NamedTuple):
@@ -14,6 +14,13 @@ class Staging(NamedTuple):
     """Where to write. Their parents exist."""
     targets: list[Path]
     """Where each draft ends up."""
+
+
+def checked_name(name: str) -> str:
+    """A name from which outputs can be named without leaving their folder."""
+    if not name.strip(".") or Path(name).name != name:
+        raise InputError(f"An export cannot be called {name!r}; rename the file.")
+    return name
 
 
 def check_targets(targets: Iterable[Path], inputs: Iterable[Path], overwrite: bool) -> None:

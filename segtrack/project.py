@@ -7,9 +7,10 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from segtrack.errors import InputError
+from segtrack.masks import MaskLike
 from segtrack.media import Video, open_video
 from segtrack.states import State
 
@@ -56,7 +57,7 @@ class Project:
         frame: int = 0,
         *,
         box: Iterable[float] | None = None,
-        mask: ArrayLike | None = None,
+        mask: MaskLike | None = None,
         category: str = "object",
     ) -> ProjectObject:
         """Add an object from its box or its mask in one frame, which becomes a keyframe."""
@@ -77,7 +78,7 @@ class Project:
         return added
 
     def set_keyframe(
-        self, item: ProjectObject, frame: int, *, box: Iterable[float] | None = None, mask: ArrayLike | None = None
+        self, item: ProjectObject, frame: int, *, box: Iterable[float] | None = None, mask: MaskLike | None = None
     ) -> None:
         item.states[frame] = self._keyframe(frame, box, mask)
         self._announce()
@@ -111,7 +112,7 @@ class Project:
         self.objects.append(ProjectObject(self._last_id, name, category, {frame: state}))
         return self.objects[-1]
 
-    def _keyframe(self, frame: int, box: Iterable[float] | None, mask: ArrayLike | None) -> State:
+    def _keyframe(self, frame: int, box: Iterable[float] | None, mask: MaskLike | None) -> State:
         self._check_frame(frame)
         return State.given(self.video.shape, box, mask)
 

@@ -28,13 +28,17 @@ class Setting:
     limits: tuple[float, float] | None
     none_label: str | None
     """What None means, for a setting that may be None."""
+    methods: tuple[str, ...] = ()
+    """The values of the `method` setting for which it matters. Empty if it always does."""
+    flag: str | None = None
+    """A shorter name on the command line."""
 
     @property
     def allowed(self) -> str:
         if self.choices:
             return "one of " + ", ".join(self.choices)
         if self.limits:
-            return f"a {'whole ' * (self.kind is int)}number from {self.limits[0]:g} to {self.limits[1]:g}"
+            return f"a {'whole ' * (self.kind is int)}number from {self.limits[0]:,} to {self.limits[1]:,}"
         return "true or false"
 
 
@@ -59,10 +63,16 @@ class Settings(BaseModel):
 
 
 def _setting(
-    default: Any, title: str, help: str, limits: tuple[float, float] | None = None, none_label: str | None = None
+    default: Any,
+    title: str,
+    help: str,
+    limits: tuple[float, float] | None = None,
+    none_label: str | None = None,
+    methods: tuple[str, ...] = (),
+    flag: str | None = None,
 ) -> Any:
     low, high = limits or (None, None)
-    extra: dict[str, Any] = {"limits": limits, "none_label": none_label}
+    extra: dict[str, Any] = {"limits": limits, "none_label": none_label, "methods": methods, "flag": flag}
     return Field(default, title=title, description=help, ge=low, le=high, json_schema_extra=extra)
 
 
@@ -97,8 +107,71 @@ class FilterSettings(Settings):
 
 
 class SegmentSettings(FilterSettings):
+    detail: float = _setting(
+        0.5,
+        "Detail",
+        "How far regions are merged: 0 is one region, and 1 keeps every mean-shift region.",
+        limits=(0, 1),
+    )
+    n_regions: int | None = _setting(
+        None,
+        "Regions",
+        "Merge until this many regions are left, whatever the detail.",
+        limits=(1, 100_000),
+        none_label="By detail",
+        flag="--regions",
+    )
     min_size: int = _setting(
         20, "Smallest region", "Regions with fewer pixels join their most similar neighbour.", limits=(1, 100_000)
+    )
+
+
+class QuantizeSettings(Settings):
+    n_colors: int | None = _setting(
+        16, "Colours", "The most colours in the palette.", limits=(1, 256), none_label="Automatic", flag="-k"
+    )
+    method: Literal["kmeans", "kmedoids", "gmm", "mean_shift", "dbscan", "agnes", "diana", "spectral"] = _setting(
+        "kmeans", "Method", "How colours are grouped. k-means stays closest to the picture."
+    )
+    color_space: Literal["lab", "luv", "rgb"] = _setting(
+        "lab", "Colour space", "Where colours are compared. Lab and Luv follow the eye."
+    )
+    dither: bool = _setting(False, "Dither", "Mix palette colours in a fine grain, which hides banding.")
+    criterion: Literal["elbow", "silhouette", "calinski_harabasz", "bic"] = _setting(
+        "elbow",
+        "Count by",
+        "How an automatic number of colours is chosen.",
+        methods=("kmeans", "kmedoids", "gmm", "agnes", "diana", "spectral"),
+    )
+    covariance_type: Literal["full", "diag", "spherical"] = _setting(
+        "full", "Covariance", "The shapes that a mixture's groups may take.", methods=("gmm",)
+    )
+    linkage: Literal["ward", "average", "complete", "centroid", "single"] = _setting(
+        "ward", "Linkage", "How the distance between two groups is measured.", methods=("agnes",)
+    )
+    bandwidth: float | None = _setting(
+        None,
+        "Bandwidth",
+        "The radius within which colours draw together. Raise it for fewer colours.",
+        limits=(1, 200),
+        none_label="Automatic",
+        methods=("mean_shift",),
+    )
+    eps: float | None = _setting(
+        None,
+        "Reach",
+        "How near two colours must be to count as neighbours (eps). Raise it for less noise.",
+        limits=(0.1, 200),
+        none_label="Automatic",
+        methods=("dbscan",),
+    )
+    min_samples: int | None = _setting(
+        None,
+        "Least pixels",
+        "How many pixels a colour needs within reach to hold a group together.",
+        limits=(1, 100_000_000),
+        none_label="Automatic",
+        methods=("dbscan",),
     )
 
 

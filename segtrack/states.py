@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from segtrack.boxes import Box, box_in_frame
 from segtrack.errors import InputError
-from segtrack.masks import PackedMask, mask_in_frame
+from segtrack.masks import MaskLike, PackedMask, mask_in_frame
 
 
 @dataclass(frozen=True)
@@ -22,9 +22,7 @@ class State:
     """Whether the user gave this state. Tracking never replaces such a state."""
 
     @classmethod
-    def given(
-        cls, shape: tuple[int, ...], box: Iterable[float] | None = None, mask: ArrayLike | None = None
-    ) -> "State":
+    def given(cls, shape: tuple[int, ...], box: Iterable[float] | None = None, mask: MaskLike | None = None) -> "State":
         """The keyframe for a box or a mask that a user gave, in a frame of this (height, width)."""
         if box is not None and mask is None:
             return cls(box_in_frame(box, shape), keyframe=True)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from segtrack.palettes import quantize
 from segtrack.segmentation import VIEWS, segment
 from segtrack.settings import Progress
 from segtrack.tracking import Tracker
@@ -14,8 +15,9 @@ def warm_up(progress: Progress | None = None) -> None:
     picture = np.random.default_rng(0).integers(256, size=(200, 32, 3), dtype=np.uint8)
     jobs: list[Callable[[], object]] = [
         lambda: [segment(picture).render(view) for view in VIEWS],
-        lambda: Tracker(picture, box=(8, 8, 16, 16)).update(picture),
+        lambda: list(map(Tracker(picture, box=(8, 8, 16, 16)).update, [picture] * 4)),
         lambda: Tracker(picture, box=(8, 8, 16, 16)).back_projection(picture),
+        lambda: quantize(picture, dither=True),
         lambda: segment(picture, spatial_radius=None, color_radius=20),
     ]
     for done, job in enumerate(jobs, 1):

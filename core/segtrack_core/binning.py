@@ -26,6 +26,17 @@ def bin_points(points: NDArray[np.floating], weights: NDArray[np.number], size: 
     return Bins(*group_means(points, weights, members, count), members)
 
 
+def summarize(points: NDArray[np.floating], weights: NDArray[np.number], most: int) -> Bins:
+    """Bin on a grid that is about the finest to leave at most `most` cells."""
+    bins = Bins(points.astype(np.float64), weights.astype(np.float64), np.arange(len(points), dtype=np.int32))
+    size = max(float(np.ptp(axis)) for axis in points.T) / (2 * most**0.5) or 1.0
+    while len(bins.points) > most:
+        coarser = bin_points(bins.points, bins.weights, size)
+        bins = coarser._replace(members=coarser.members[bins.members])
+        size *= max((len(bins.points) / most) ** (1 / points.shape[1]), 1.15)
+    return bins
+
+
 def distinct_points(points: NDArray[np.float64], weights: NDArray[np.number]) -> Bins:
     """Merge equal points, keeping the order in which they first appear."""
     members, rows = np.empty(len(points), np.int32), np.ascontiguousarray(points)

@@ -5,7 +5,7 @@ Points are held as planes: an array of shape (d, n), with n padded to a whole nu
 
 from collections.abc import Callable
 from functools import partial
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +17,17 @@ from segtrack_core.threads import Progress, map_ranges
 Result = TypeVar("Result")
 
 _TASK_WORK = 1 << 22  # Multiplications in one task for the pool: enough to dwarf the cost of handing it over.
+
+
+class Cloud(NamedTuple):
+    """Weighted points, laid out for the kernels."""
+
+    planes: NDArray[np.float32]
+    weights: NDArray[np.float32]
+
+    @classmethod
+    def of(cls, points: NDArray[np.floating], weights: NDArray[np.number]) -> "Cloud":
+        return cls(as_planes(points), as_lanes(weights))
 
 
 def as_planes(points: NDArray[np.number], padding: float = 0) -> NDArray[np.float32]:
@@ -55,7 +66,8 @@ def two_nearest(
 ) -> tuple[NDArray[np.int32], NDArray[np.float32], NDArray[np.float32]]:
     """Each point's nearest centre, and its squared distances to that one and to the next."""
     labels, distances = np.empty(planes.shape[1], np.int32), np.empty((2, planes.shape[1]), np.float32)
-    assign = partial(_assign, planes, np.ascontiguousarray(centers, np.float32), labels, distances)
+    rows = np.arange(len(centers), dtype=np.int32)
+    assign = partial(_assign, planes, np.ascontiguousarray(centers, np.float32), rows, labels, distances)
     map_planes(assign, planes, centers.size)
     return labels, distances[0], distances[1]
 
@@ -81,14 +93,16 @@ def _sum_of_squares(
 
 
 @inlined
-def nearest_in_lanes(planes: NDArray[np.float32], index: int, centers: NDArray[np.float32]) -> tuple[Lanes, ...]:
-    """The nearest centre, and the two least squared distances. The compiler drops what a caller ignores."""
+def nearest_in_lanes(
+    planes: NDArray[np.float32], index: int, centers: NDArray[np.float32], rows: NDArray[np.int32], count: int
+) -> tuple[Lanes, ...]:
+    """The nearest centre among the first `count` of `rows`, and the two least squared distances."""
     best = second = splat(np.float32(np.inf))
-    label = current = splat(np.int32(0))
-    for center in range(len(centers)):
-        distance = squared_distances(planes, index, centers, center)
-        label, second = where(distance < best, current, label), minimum(maximum(distance, best), second)
-        best, current = minimum(distance, best), current + 1
+    label = splat(np.int32(0))
+    for candidate in range(count):
+        distance = squared_distances(planes, index, centers, rows[candidate])
+        label, second = where(distance < best, rows[candidate], label), minimum(maximum(distance, best), second)
+        best = minimum(distance, best)
     return label, best, second
 
 
@@ -96,13 +110,14 @@ def nearest_in_lanes(planes: NDArray[np.float32], index: int, centers: NDArray[n
 def _assign(
     planes: NDArray[np.float32],
     centers: NDArray[np.float32],
+    rows: NDArray[np.int32],
     labels: NDArray[np.int32],
     distances: NDArray[np.float32],
     start: int,
     stop: int,
 ) -> None:
     for index in range(start, stop, LANES):
-        label, best, second = nearest_in_lanes(planes, index, centers)
+        label, best, second = nearest_in_lanes(planes, index, centers, rows, len(rows))
         store(labels, index, label)
         store(distances, index, best)
         store(distances, len(labels) + index, second)

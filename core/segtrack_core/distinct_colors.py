@@ -25,7 +25,7 @@ def distinct_colors(pixels: NDArray[np.uint8]) -> DistinctColors:
     indices = np.empty(len(pixels), np.int32)
     colors = _mark(pixels, present, ranks, indices)
     map_ranges(partial(_rank, present, ranks, indices), len(pixels), 1 << 18)
-    return DistinctColors(colors, _count(indices, len(colors)), indices)
+    return DistinctColors(colors, count_labels(indices, len(colors)), indices)
 
 
 @kernel
@@ -63,7 +63,8 @@ def _rank(present: NDArray[np.int64], ranks: NDArray[np.int32], keys: NDArray[np
 
 
 @kernel
-def _count(indices: NDArray[np.int32], count: int) -> NDArray[np.int64]:
+def count_labels(indices: NDArray[np.int32], count: int) -> NDArray[np.int64]:
+    """How often each index occurs. Negative ones are skipped."""
     counts = np.zeros(count, np.int64)
     for index in indices:
         if index >= 0:

@@ -200,6 +200,12 @@ def convert(_: Any, lanes: Any, dtype: Any) -> Any:
 
 
 @_operation
+def sqrt(_: Any, lanes: Any) -> Any:
+    """`sqrt(lanes)`, of floats."""
+    return lanes(lanes), lambda _, builder, __, values: _llvm("sqrt")(builder, values[0])
+
+
+@_operation
 def view(_: Any, lanes: Any, dtype: Any) -> Any:
     """`view(lanes, np.int32)`: the same bits, read as another type of the same width."""
     result = _LanesType(dtype.instance_type, lanes.count)
@@ -208,17 +214,27 @@ def view(_: Any, lanes: Any, dtype: Any) -> Any:
     )
 
 
-@_operation
-def total(_: Any, lanes: Any) -> Any:
-    """`total(lanes)`: the sum of the lanes, in their own type and in a fixed order."""
-
+def _reduction(lanes: _LanesType, combine: Callable[..., Any]) -> Any:
     def generate(_: Any, builder: Any, __: Any, values: Any) -> Any:
-        vector, add = values[0], builder.fadd if _is_float(lanes) else builder.add
+        vector = values[0]
         while (half := vector.type.count // 2) > 0:
-            vector = add(_shuffle(builder, vector, range(half)), _shuffle(builder, vector, range(half, 2 * half)))
+            halves = _shuffle(builder, vector, range(half)), _shuffle(builder, vector, range(half, 2 * half))
+            vector = combine(builder, *halves)
         return builder.extract_element(vector, _INDEX(0))
 
     return lanes.dtype(lanes), generate
+
+
+@_operation
+def total(_: Any, lanes: Any) -> Any:
+    """`total(lanes)`: the sum of the lanes, in their own type and in a fixed order."""
+    return _reduction(lanes, ir.IRBuilder.fadd if _is_float(lanes) else ir.IRBuilder.add)
+
+
+@_operation
+def least(_: Any, lanes: Any) -> Any:
+    """`least(lanes)`: the lowest of the lanes."""
+    return _reduction(lanes, _float_choice("<") if _is_float(lanes) else _llvm("smin"))
 
 
 @_operation

@@ -8,9 +8,8 @@ from numpy.typing import NDArray
 
 from segtrack_core.binning import group_means
 from segtrack_core.compiler import inlined, kernel
-from segtrack_core.distances import map_planes
+from segtrack_core.distances import Cloud, map_planes
 from segtrack_core.elementary import exp, log
-from segtrack_core.k_means import Cloud
 from segtrack_core.lanes import LANES, Lanes, bits, load, maximum, splat, store, total, where
 from segtrack_core.threads import Progress
 

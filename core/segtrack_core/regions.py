@@ -15,7 +15,7 @@ from segtrack_core.union_find import find, number_sets, unite
 
 # Neighbours join when their modes are this close, as a share of the colour radius. Higher gives fewer regions,
 # but lets them leak through soft edges.
-JOIN = 0.4
+JOIN = 0.1
 _BAND_ROWS = 192
 
 
@@ -27,23 +27,27 @@ class _Band(NamedTuple):
 
 
 def label_regions(
-    modes: NDArray[np.int16], min_size: int, progress: Progress | None = None
+    modes: NDArray[np.int16], min_size: int, guide: NDArray[np.int32] | None = None, progress: Progress | None = None
 ) -> tuple[NDArray[np.int32], int]:
     """Label 4-connected regions from 0, in the order of their first pixels, and count them. Absent pixels get -1.
 
-    A region under `min_size` joins the neighbour of the nearest mean colour, if it has a neighbour.
+    Pixels with different values in `guide` do not join. A region under `min_size` joins the neighbour of the nearest
+    mean colour, if it has a neighbour.
     """
     labels = np.empty(modes.shape[:2], np.int32)
+    zones = np.zeros_like(labels) if guide is None else guide
     rows = [slice(*piece) for piece in even_ranges(len(modes), _BAND_ROWS)]
     limit = int((JOIN * RADIUS) ** 2)
-    bands = map_items(lambda band: _label_band(modes[band], labels[band], limit, min_size), rows, progress)
+    bands = map_items(lambda band: _label_band(modes[band], zones[band], labels[band], limit, min_size), rows, progress)
 
     offsets = np.cumsum([0] + [len(band.sums) for band in bands]).tolist()
     parents = np.arange(offsets[-1], dtype=np.int32)
     borders = [band.borders + offset for band, offset in zip(bands, offsets, strict=False)]
     for index, band in enumerate(rows[1:]):
         seam = slice(band.start - 1, band.start + 1)
-        borders.append(_close_seam(modes[seam], labels[seam], offsets[index], offsets[index + 1], limit, parents))
+        borders.append(
+            _close_seam(modes[seam], zones[seam], labels[seam], offsets[index], offsets[index + 1], limit, parents)
+        )
     sums = np.concatenate([band.sums for band in bands])
     _absorb_small(parents, sums, np.concatenate(borders), np.zeros(len(parents), np.bool_), min_size)
     count = number_sets(parents)
@@ -51,8 +55,10 @@ def label_regions(
     return labels, count
 
 
-def _label_band(modes: NDArray[np.int16], labels: NDArray[np.int32], limit: int, min_size: int) -> _Band:
-    _connect(modes, limit, labels.ravel())
+def _label_band(
+    modes: NDArray[np.int16], zones: NDArray[np.int32], labels: NDArray[np.int32], limit: int, min_size: int
+) -> _Band:
+    _connect(modes, zones, limit, labels.ravel())
     count = number_sets(labels.ravel())
     sums = np.zeros((count, 4))
     borders = _survey(modes, labels, sums)
@@ -76,23 +82,27 @@ def relabel(labels: NDArray[np.int32], new_labels: NDArray[np.int32]) -> None:
 
 
 @inlined
-def _alike(colors: NDArray[np.int16], first: int, second: int, limit: int) -> bool:
+def _alike(colors: NDArray[np.int16], zones: NDArray[np.int32], first: int, second: int, limit: int) -> bool:
     distance = 0
     for channel in range(3):
         distance += (colors[unsigned(first), channel] - colors[unsigned(second), channel]) ** 2
-    return distance <= limit
+    return (distance <= limit) & (zones[unsigned(first)] == zones[unsigned(second)])
 
 
 @kernel
-def _connect(modes: NDArray[np.int16], limit: int, parents: NDArray[np.int32]) -> None:
+def _connect(modes: NDArray[np.int16], zones: NDArray[np.int32], limit: int, parents: NDArray[np.int32]) -> None:
     height, width = modes.shape[:2]
-    colors = modes.reshape(-1, 3)
+    colors, zone_of = modes.reshape(-1, 3), zones.reshape(-1)
     for y in range(height):
         for x in range(width):
             pixel = y * width + x
-            root = parents[pixel - 1] if x > 0 and _alike(colors, pixel, pixel - 1, limit) else pixel
+            root = parents[pixel - 1] if x > 0 and _alike(colors, zone_of, pixel, pixel - 1, limit) else pixel
             parents[pixel] = -1 if colors[pixel, 0] == ABSENT else root
-            if y > 0 and parents[pixel - width] != parents[pixel] and _alike(colors, pixel, pixel - width, limit):
+            if (
+                y > 0
+                and parents[pixel - width] != parents[pixel]
+                and _alike(colors, zone_of, pixel, pixel - width, limit)
+            ):
                 parents[pixel] = unite(parents, root, pixel - width)
 
 
@@ -121,6 +131,7 @@ def _survey(modes: NDArray[np.int16], labels: NDArray[np.int32], sums: NDArray[n
 @kernel
 def _close_seam(
     modes: NDArray[np.int16],
+    zones: NDArray[np.int32],
     labels: NDArray[np.int32],
     upper_offset: int,
     lower_offset: int,
@@ -128,12 +139,12 @@ def _close_seam(
     parents: NDArray[np.int32],
 ) -> NDArray[np.int32]:
     """Join the like pixels of two rows from different bands, and list the other pairs."""
-    width, colors = modes.shape[1], modes.reshape(-1, 3)
+    width, colors, zone_of = modes.shape[1], modes.reshape(-1, 3), zones.reshape(-1)
     borders, count = np.empty((width, 2), np.int32), 0
     for x in range(width):
         if min(labels[0, x], labels[1, x]) >= 0:
             upper, lower = labels[0, x] + upper_offset, labels[1, x] + lower_offset
-            if _alike(colors, x, x + width, limit):
+            if _alike(colors, zone_of, x, x + width, limit):
                 unite(parents, upper, lower)
             else:
                 borders[count, 0], borders[count, 1] = upper, lower

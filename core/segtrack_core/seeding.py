@@ -33,35 +33,35 @@ def resample(
 def _seed(
     planes: NDArray[np.float32], weights: NDArray[np.float32], draws: NDArray[np.float64], rows: NDArray[np.int64]
 ) -> int:
-    trials = draws.shape[1]
+    """Each round draws a few candidates, by weight times squared distance, and keeps the one that helps most."""
     nearest, ends = np.ones(len(weights), np.float32), np.empty(len(weights) // LANES)
-    candidates, candidate_rows = np.empty((trials, len(planes)), np.float32), np.empty(trials, np.int64)
+    candidates, candidate_rows = np.empty((draws.shape[1], len(planes)), np.float32), np.empty(draws.shape[1], np.int64)
+    costs, best = np.empty((draws.shape[1], LANES), np.float32), 0
     for chosen in range(len(rows)):
-        mass = 0.0
-        for block in range(len(ends)):
-            mass += total(load(nearest, block * LANES) * load(weights, block * LANES))
-            ends[block] = mass
+        mass, trials = 0.0, draws.shape[1] if chosen else 1
+        for index in range(0, len(weights), LANES):
+            if chosen:
+                distance = squared_distances(planes, index, candidates, best)
+                store(nearest, index, minimum(distance, load(nearest, index)) if chosen > 1 else distance)
+            mass += total(load(nearest, index) * load(weights, index))
+            ends[index // LANES] = mass
         if mass == 0:
             return chosen
-        if chosen == 0:
-            candidate_rows[0] = _draw(ends, weights, nearest, draws[0, 0] * mass)
-            for index in range(len(nearest)):
-                nearest[index] = 1e30
-        best, least = 0, np.inf
-        for trial in range(trials if chosen else 1):
-            if chosen:
-                candidate_rows[trial] = _draw(ends, weights, nearest, draws[chosen, trial] * mass)
+        for trial in range(trials):
+            candidate_rows[trial] = _draw(ends, weights, nearest, draws[chosen, trial] * mass)
             for axis in range(len(planes)):
                 candidates[trial, axis] = planes[axis, candidate_rows[trial]]
-            cost = splat(np.float32(0))
-            for index in range(0, len(weights), LANES):
-                distance = squared_distances(planes, index, candidates, trial)
-                cost += minimum(distance, load(nearest, index)) * load(weights, index)
-            if total(cost) < least:
-                best, least = trial, total(cost)
-        rows[chosen] = candidate_rows[best]
+            store(costs, trial * LANES, splat(np.float32(0)))
         for index in range(0, len(weights), LANES):
-            store(nearest, index, minimum(squared_distances(planes, index, candidates, best), load(nearest, index)))
+            known, weight = load(nearest, index), load(weights, index)
+            for trial in range(trials):
+                cost = minimum(squared_distances(planes, index, candidates, trial), known) * weight
+                store(costs, trial * LANES, load(costs, trial * LANES) + cost)
+        best = 0
+        for trial in range(1, trials):
+            if total(load(costs, trial * LANES)) < total(load(costs, best * LANES)):
+                best = trial
+        rows[chosen] = candidate_rows[best]
     return len(rows)
 
 

@@ -8,7 +8,9 @@ from numpy.typing import ArrayLike
 from segtrack.cluster.inputs import Sample, positive_number, whole_number
 from segtrack.cluster.results import Clustering
 from segtrack.settings import Progress
-from segtrack_core.k_means import Cloud, k_means, lloyd, mini_batch, settle
+from segtrack_core.distances import Cloud
+from segtrack_core.k_means import k_means, mini_batch, settle
+from segtrack_core.lloyd import Lloyd
 from segtrack_core.seeding import resample
 from segtrack_core.threads import stage
 
@@ -62,7 +64,7 @@ def fit_centers(
     progress: Progress | None = None,
 ) -> KMeans:
     cloud, points = sample.cloud, sample.cloud.planes.T[: len(sample)]
-    # Far points are drawn more often, and weigh less, so that a small distant group is not missed (Bachem et al., 2018).
+    # Far points are drawn more often, and weigh less, so that a small distant group is not missed.
     spread = np.einsum("ij,ij->j", cloud.planes, cloud.planes)[: len(sample)]
     boost = 1 + spread / (np.average(spread, weights=sample.weights) or 1)
     rows, masses = resample(cloud.weights[: len(sample)] * boost, count * _SAMPLE_PER_CLUSTER, random)
@@ -73,7 +75,7 @@ def fit_centers(
     if batch_size:
         centers = mini_batch(points, sample.weights, centers, batch_size, steps, random)
     else:
-        centers = lloyd(cloud, centers, steps, tolerance, stage(progress, 0.5, 1)).centers
+        centers = Lloyd(cloud, count, steps, tolerance).run(centers, stage(progress, 0.5, 1)).centers
     centers, labels, error = settle(cloud, centers)
     if progress:
         progress(1)

@@ -62,11 +62,15 @@ def k_distances(
     present = sample.weights > 0
     rows, weights, _ = distinct_points(sample.shrink(sample.points[present]), sample.weights[present])
     probes, masses = resample(weights, _PROBES, np.random.default_rng(0))
-    # However light the neighbours are, this many of them weigh enough.
-    count = min(int(np.searchsorted(np.cumsum(np.sort(weights)), least)) + 1, len(rows))
-    neighbors, distances = nearest_neighbors(rows, count, probes)
-    ranks = np.minimum((np.cumsum(weights[neighbors], axis=1) < least).sum(1), count - 1)
-    radii = np.sqrt(distances[np.arange(len(probes)), ranks], dtype=np.float64) * sample.scale
+    radii, short, count = np.empty(len(probes)), np.arange(len(probes)), min(int(least) + 1, 64)
+    while len(short):  # Light neighbours may not weigh enough, so look at more of them where they did not.
+        count = min(count, len(rows))
+        neighbors, distances = nearest_neighbors(rows, count, probes[short])
+        ranks = (np.cumsum(weights[neighbors], axis=1) < least).sum(1)
+        radii[short] = np.sqrt(distances[np.arange(len(short)), np.minimum(ranks, count - 1)]) * np.float64(
+            sample.scale
+        )
+        short, count = short[(ranks == count) & (count < len(rows))], 4 * count
     return np.quantile(radii, np.linspace(0, 1, _PROBES), weights=masses, method="inverted_cdf")
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from segtrack.errors import InputError
-from segtrack_core.k_means import Cloud
+from segtrack_core.distances import Cloud
 
 
 @dataclass(frozen=True, eq=False)

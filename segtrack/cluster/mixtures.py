@@ -1,6 +1,7 @@
 """Gaussian mixture models."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -34,12 +35,20 @@ class GaussianMixture(Clustering):
 
     def memberships(self, points: ArrayLike | None = None) -> NDArray[np.float32]:
         """(n, k): the probability of each component, for the fitted points or for others."""
+        rows = self._sample.points if points is None else Sample.of(points).points
+        return self._classify(rows, soft=True)[2].T[: len(rows)]
+
+    def predict(self, points: ArrayLike) -> NDArray[np.int32]:
+        """The likeliest component of other points."""
+        rows = Sample.of(points).points
+        return self._classify(rows, soft=False)[0][: len(rows)]
+
+    def _classify(self, rows: NDArray[np.float64], soft: bool) -> tuple[NDArray[Any], ...]:
         sample = self._sample
-        rows = sample.points if points is None else Sample.of(points).points
         if rows.shape[1] != self.centers.shape[1]:
             raise InputError(f"The mixture has {self.centers.shape[1]} dimensions, not {rows.shape[1]}.")
         mixture = Mixture(self.weights, sample.shrink(self.centers), self.covariances / sample.scale**2)
-        return classify(as_planes(sample.shrink(rows)), mixture, soft=True)[2].T[: len(rows)]
+        return classify(as_planes(sample.shrink(rows)), mixture, soft)
 
 
 def gmm(

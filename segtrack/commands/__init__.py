@@ -5,17 +5,18 @@ from typing import Annotated
 
 import typer
 
+from segtrack.commands.quantizing import quantize
 from segtrack.commands.segmenting import segment
 from segtrack.commands.terminal import reporting_errors
 from segtrack.commands.tracking import track
 
 app = typer.Typer(
-    help="Segment images, track objects through video and export masks. For the window, run segtrack-gui.",
+    help="Segment images, track objects through video, find palettes and export masks. For the window, run segtrack-gui.",
     no_args_is_help=True,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in segment, track:
+for command in segment, quantize, track:
     app.command(no_args_is_help=True)(reporting_errors(command))
 
 

@@ -2,7 +2,7 @@
 
 import functools
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -17,16 +17,14 @@ OutputFolder = Annotated[
     Path, typer.Option("--output", "-o", metavar="DIR", help="The folder to write into. It is made if need be.")
 ]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace an earlier export of the same name.")]
-Formats = Annotated[
-    list[str],
-    typer.Option(
-        "--format",
-        "-f",
-        metavar="NAME",
-        help="What to write; repeat it for several.\n\n"
-        + "\n\n".join(f"{format.name}: {format.description}" for format in FORMATS.values()),
-    ),
-]
+
+
+def formats_option(formats: Mapping[str, Any]) -> Any:
+    listing = "\n\n".join(f"{name}: {format.description}" for name, format in formats.items())
+    return typer.Option("--format", "-f", metavar="NAME", help=f"What to write; repeat it for several.\n\n{listing}")
+
+
+Formats = Annotated[list[str], formats_option(FORMATS)]
 
 
 def with_settings(command: Command) -> Command:
@@ -56,13 +54,16 @@ def _option(setting: Setting) -> inspect.Parameter:
     """Values other than flags stay text, so that the settings alone decide what is valid and say why not."""
     help, is_flag = setting.help, setting.kind is bool
     if setting.limits:
-        help += f" From {setting.limits[0]:g} to {setting.limits[1]:g}."
+        help += f" From {setting.limits[0]:,} to {setting.limits[1]:,}."
     if setting.none_label:
         help += f' "none" means {setting.none_label.lower()}.'
     if setting.choices:
         help += f" One of: {', '.join(setting.choices)}."
+    if setting.methods:
+        help += f" For {', '.join(setting.methods)}."
     metavar = None if is_flag else "NAME" if setting.choices else "N"
-    option = typer.Option(help=help, metavar=metavar, rich_help_panel="Settings")
+    names = [f"--{setting.name.replace('_', '-')}", setting.flag] if setting.flag else []
+    option = typer.Option(*names, help=help, metavar=metavar, rich_help_panel="Settings")
     return inspect.Parameter(
         setting.name,
         inspect.Parameter.KEYWORD_ONLY,
@@ -72,4 +73,4 @@ def _option(setting: Setting) -> inspect.Parameter:
 
 
 def _parse(setting: Setting, value: str | bool) -> str | bool | None:
-    return None if setting.none_label and str(value).lower() == "none" else value
+    return None if setting.none_label and str(value).lower() in ("none", "auto") else value

@@ -7,7 +7,7 @@ from typing import Any
 from segtrack.errors import InputError
 from segtrack.exporters import coco, davis, label_images
 from segtrack.exporters.jobs import Format, Job
-from segtrack.outputs import staged
+from segtrack.outputs import checked_name, staged
 from segtrack.project import Project
 from segtrack.settings import ExportSettings, Progress
 
@@ -40,6 +40,5 @@ def output_paths(project: Project, format: str, settings: ExportSettings) -> lis
     """What an export would make, relative to its folder."""
     if format not in FORMATS:
         raise InputError(f"The format must be one of {', '.join(FORMATS)}, not {format!r}.")
-    if not project.name.strip(".") or Path(project.name).name != project.name:
-        raise InputError(f"An export cannot be called {project.name!r}; rename the file.")
+    checked_name(project.name)
     return FORMATS[format].paths(project, settings)

@@ -1,0 +1,1 @@
+"""What lies behind a `Segmentation`: the region tree, selection, views and measurements."""

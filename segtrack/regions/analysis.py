@@ -1,0 +1,89 @@
+"""From a picture to its modes, its regions and their tree."""
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from segtrack.labels import paint
+from segtrack.regions.enlargement import enlarge_tree
+from segtrack.regions.tree import RegionTree, color_tree, grow_tree
+from segtrack.settings import FilterSettings, Progress, SegmentSettings
+from segtrack_core.color_spaces import SPACES, to_pixels, to_points
+from segtrack_core.distances import nearest_centers
+from segtrack_core.distinct_colors import count_labels, distinct_colors
+from segtrack_core.enlarging import enlarge_labels, majority_labels
+from segtrack_core.filtering import find_modes, paint_modes
+from segtrack_core.mode_seeking import seek_modes
+from segtrack_core.profiles import PROFILES
+from segtrack_core.regions import label_regions, relabel
+from segtrack_core.threads import stage
+
+# An image over the first size is merged at the second. The network was fitted on 0.1 to 0.3 megapixels.
+_MOST_PIXELS, _REDUCED_PIXELS = 500_000, 300_000
+
+
+def reduce_image(image: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """The copy at which an RGB or RGBA image is merged: the image itself, unless it is large."""
+    height, width = image.shape[:2]
+    if height * width <= _MOST_PIXELS:
+        return image
+    scale = (_REDUCED_PIXELS / (height * width)) ** 0.5
+    size = max(round(width * scale), 1), max(round(height * scale), 1)
+    if image.shape[2] == 3:
+        return np.asarray(cv2.resize(image, size, interpolation=cv2.INTER_AREA), np.uint8)
+    weighted = cv2.resize(cv2.cvtColor(image, cv2.COLOR_RGBA2mRGBA), size, interpolation=cv2.INTER_AREA)
+    return np.asarray(cv2.cvtColor(weighted, cv2.COLOR_mRGBA2RGBA), np.uint8)
+
+
+def filter_image(image: NDArray[np.uint8], options: FilterSettings, progress: Progress | None) -> NDArray[np.uint8]:
+    space = SPACES[options.color_space]
+    if options.spatial_radius is None:
+        labels, modes = _cluster_colors(image, options, 1, progress)
+        return paint(labels, to_pixels(modes, space), image)
+    return paint_modes(image, _joint_modes(image, options, progress), space, options.color_radius)
+
+
+def build_trees(
+    image: NDArray[np.uint8], options: SegmentSettings, progress: Progress | None
+) -> tuple[RegionTree, RegionTree | None]:
+    """The image's tree, and that of its reduced copy. Clusters of colour alone have no such copy."""
+    if options.spatial_radius is None:
+        labels, colors = _cluster_colors(image, options, options.min_size, progress)
+        return color_tree(labels, colors, count_labels(labels.ravel(), len(colors))), None
+    small = reduce_image(image)
+    share = small.size / (small.size + image.size * (small is not image))
+    modes = _joint_modes(small, options, stage(progress, 0, 0.6 * share))
+    # The same count of pixels as in a small image, unless the full-size regions are to be larger than that.
+    least = max(min(options.min_size, SegmentSettings().min_size), round(options.min_size * small.size / image.size))
+    reduced = grow_tree(small, *label_regions(modes, least))
+    if progress:
+        progress(share)
+    if small is image:
+        return reduced, reduced
+
+    full_modes = _joint_modes(image, options, stage(progress, share, 0.2 * share + 0.8))
+    guide = enlarge_labels(reduced.leaves, modes, full_modes)
+    leaves, count = label_regions(full_modes, options.min_size, guide, stage(progress, 0.2 * share + 0.8, 1))
+    del full_modes
+    return enlarge_tree(reduced, image, leaves, majority_labels(leaves, count, guide)), reduced
+
+
+def _joint_modes(image: NDArray[np.uint8], options: FilterSettings, progress: Progress | None) -> NDArray[np.int16]:
+    assert options.spatial_radius is not None
+    space, profile = SPACES[options.color_space], PROFILES[options.kernel]
+    return find_modes(image, space, options.spatial_radius, options.color_radius, profile, progress)
+
+
+def _cluster_colors(
+    image: NDArray[np.uint8], options: FilterSettings, min_size: int, progress: Progress | None
+) -> tuple[NDArray[np.int32], NDArray[np.floating]]:
+    """Mean shift over colour alone. Returns each pixel's cluster, and the clusters' modes."""
+    colors, counts, labels = distinct_colors(image.reshape(-1, image.shape[2]))
+    points = to_points(colors, SPACES[options.color_space])
+    if len(points) == 0:
+        return labels.reshape(image.shape[:2]), points
+    modes, clusters = seek_modes(points, counts, options.color_radius, PROFILES[options.kernel], progress)
+    sizes = np.bincount(clusters, counts)
+    large = modes[sizes >= min(min_size, sizes.max())]
+    relabel(labels, nearest_centers(modes, large)[0][clusters] if len(large) < len(modes) else clusters)
+    return labels.reshape(image.shape[:2]), large
