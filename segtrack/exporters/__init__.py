@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from segtrack.errors import InputError
-from segtrack.exporters import coco, davis, label_images
+from segtrack.exporters import coco, davis, label_images, measurement_table
 from segtrack.exporters.jobs import Format, Job
 from segtrack.outputs import checked_name, staged
 from segtrack.project import Project
@@ -13,7 +13,7 @@ from segtrack.settings import ExportSettings, Progress
 
 __all__ = ["FORMATS", "Format", "export", "output_paths"]
 
-FORMATS = {format.name: format for format in (label_images.FORMAT, davis.FORMAT, coco.FORMAT)}
+FORMATS = {format.name: format for format in (label_images.FORMAT, davis.FORMAT, coco.FORMAT, measurement_table.FORMAT)}
 
 
 def export(
