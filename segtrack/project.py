@@ -83,6 +83,12 @@ class Project:
         item.states[frame] = self._keyframe(frame, box, mask)
         self._announce()
 
+    def mark_absent(self, item: ProjectObject, frame: int) -> None:
+        """Set a keyframe with no box. A run that meets it leaves the object out until its next keyframe."""
+        self._check_frame(frame)
+        item.states[frame] = State(None, keyframe=True)
+        self._announce()
+
     def record(self, frame: int, states: Mapping[ProjectObject, State]) -> None:
         """Store what tracking found in one frame. A keyframe keeps what the user gave, and may only gain a mask."""
         for item, state in states.items():

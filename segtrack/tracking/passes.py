@@ -18,7 +18,7 @@ _LAST_STATES = 10
 class Pass:
     frames: range
     starts: dict[ProjectObject, States]
-    """For each object, the states from which it is followed afresh."""
+    """For each object, the states from which it is followed afresh. One with no box marks it absent."""
     last_seen: dict[ProjectObject, tuple[int, State]]
     """For each object that is lost in the first frame, an earlier frame that shows what to look for, and its state."""
 
@@ -27,11 +27,17 @@ def plan_passes(known: Mapping[ProjectObject, States], frames: range, direction:
     """The passes over a rising range of `frames`. There are none if no object can start in it."""
     if direction != "both":
         return _passes_over(frames if direction == "forward" else frames[::-1], known)
-    # A state that was tracked earlier must not take the place of a keyframe, or nothing would go backward.
-    known = {item: _keyframes(states, frames) or states for item, states in known.items()}
-    firsts = {item: min(_keyframes(states, frames), default=frames[0]) for item, states in known.items()}
-    earlier = {item: {first: known[item][first]} for item, first in firsts.items() if first > frames[0]}
-    return _passes_over(frames, known) + _passes_over(frames[::-1], earlier)
+    later, earlier = {}, {}
+    for item, states in known.items():
+        keyframes = _keyframes(states, frames)
+        first = min((index for index, state in keyframes.items() if state.box), default=None)
+        # A state that was tracked earlier must not take the place of a keyframe, or nothing would go backward.
+        later[item] = (
+            states if first is None else {index: state for index, state in keyframes.items() if index >= first}
+        )
+        if first is not None and first > frames[0]:
+            earlier[item] = {index: state for index, state in keyframes.items() if index <= first}
+    return _passes_over(frames, later) + _passes_over(frames[::-1], earlier)
 
 
 def _passes_over(frames: range, known: Mapping[ProjectObject, States]) -> list[Pass]:
@@ -40,7 +46,7 @@ def _passes_over(frames: range, known: Mapping[ProjectObject, States]) -> list[P
     last_seen = {}
     for item, states in known.items():
         state = states.get(frames[0])
-        if state and state.box:
+        if state and (state.box or _marked_absent(states, frames)):
             starts[item][frames[0]] = state
         elif state and (seen := _last_seen(states, frames)):
             last_seen[item] = seen
@@ -49,7 +55,13 @@ def _passes_over(frames: range, known: Mapping[ProjectObject, States]) -> list[P
 
 
 def _keyframes(states: States, frames: range) -> States:
-    return {index: state for index, state in states.items() if state.keyframe and state.box and index in frames}
+    return {index: state for index, state in states.items() if state.keyframe and index in frames}
+
+
+def _marked_absent(states: States, frames: range) -> bool:
+    """Whether the last keyframe up to the first of `frames`, in their direction, has no box."""
+    passed = [index for index, state in states.items() if state.keyframe and (frames[0] - index) * frames.step >= 0]
+    return bool(passed) and not states[min(passed, key=lambda index: abs(frames[0] - index))].box
 
 
 def _last_seen(states: States, frames: range) -> tuple[int, State] | None:

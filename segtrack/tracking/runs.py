@@ -17,6 +17,8 @@ from segtrack.tracking.passes import Direction, plan_passes
 from segtrack.tracking.tracker import Tracker
 from segtrack_core.threads import map_items
 
+_ABSENT = State(None, confidence=0.0)
+
 
 @dataclass(frozen=True, eq=False)
 class TrackedFrame:
@@ -89,14 +91,16 @@ class TrackingRun:
                 item: Tracker.from_state(self._video[index], state, self._settings)
                 for item, (index, state) in each.last_seen.items()
             }
+            states = {item: state for item, (_, state) in each.last_seen.items()}
             with closing(self._video.frames(each.frames)) as images:
                 for index, image in zip(each.frames, images, strict=True):
-                    starts = {item: states[index] for item, states in each.starts.items() if index in states}
-                    active = [item for item in self._known if item in trackers or item in starts]
+                    starts = {item: given[index] for item, given in each.starts.items() if index in given}
+                    states = states | starts
+                    active = [item for item in states if (starts[item].box if item in starts else item in trackers)]
                     advanced = map_items(partial(self._advance, image, trackers, starts), active)
                     trackers = dict(zip(active, advanced, strict=True))
                     done += 1
-                    states = {item: tracker.state for item, tracker in trackers.items()}
+                    states = {item: trackers[item].state if item in trackers else _ABSENT for item in states}
                     yield TrackedFrame(index, image, states, self._project_back(image, advanced), done / total)
 
     def _advance(
@@ -114,7 +118,8 @@ class TrackingRun:
     def _project_back(self, image: NDArray[np.uint8], trackers: list[Tracker]) -> NDArray[np.float32] | None:
         if not self._back_projection:
             return None
-        return reduce(np.maximum, (tracker.back_projection(image) for tracker in trackers))
+        projections = [tracker.back_projection(image) for tracker in trackers]
+        return reduce(np.maximum, projections or [np.zeros(image.shape[:2], np.float32)])
 
 
 def _checked_objects(project: Project, objects: Iterable[ProjectObject] | None) -> list[ProjectObject]:

@@ -115,6 +115,30 @@ def test_a_run_that_stopped_while_the_object_was_lost_can_carry_on(project):
     assert all(blue.states[index] == before[index] for index in range(HIDDEN[0]))
 
 
+def shown(item):
+    return [index for index, state in sorted(item.states.items()) if state.box]
+
+
+def test_an_object_marked_absent_stays_so_until_its_next_keyframe(project):
+    red = add(project, red_at, 0)
+    track(project, masks=False)
+    project.mark_absent(red, 3)
+    project.set_keyframe(red, 9, box=box_around(*red_at(9)))
+    track(project, frames=range(6), back_projection=True)
+    track(project, frames=range(5, COUNT))
+    assert shown(red) == [0, 1, 2, 9, 10, 11]
+    assert [index for index, state in red.states.items() if state.keyframe] == [0, 3, 9]
+
+
+def test_marks_of_absence_end_a_run_both_ways(project):
+    red = add(project, red_at, 5)
+    project.mark_absent(red, 2), project.mark_absent(red, 8)
+    track(project, direction="both", masks=False)
+    assert (shown(red), len(red.states)) == ([3, 4, 5, 6, 7], COUNT)
+    with pytest.raises(InputError, match="no frame 99"):
+        project.mark_absent(red, 99)
+
+
 def test_a_run_ignores_later_changes_to_the_project(project):
     red = add(project, red_at, 0)
     run = TrackingRun(project, frames=range(4), masks=False)
