@@ -10,6 +10,9 @@ from .media import Video as Video
 from .media import open_video as open_video
 from .media import read_image as read_image
 from .media import to_rgb8 as to_rgb8
+from .motion import Motion as Motion
+from .motion import MotionDetector as MotionDetector
+from .motion import find_moving_objects as find_moving_objects
 from .palettes import Quantization as Quantization
 from .palettes import export_palette as export_palette
 from .palettes import quantize as quantize

@@ -180,5 +180,21 @@ class TrackSettings(Settings):
     masks: bool = _setting(True, "Masks", "Outline the object in every frame. Boxes alone are faster.")
 
 
+class MotionSettings(Settings):
+    sensitivity: float = _setting(
+        0.5, "Sensitivity", "Raise it to find fainter moving objects, and lower it if noise is found.", limits=(0, 1)
+    )
+    min_area: int | None = _setting(
+        None,
+        "Smallest object",
+        "Moving things with fewer pixels are ignored.",
+        limits=(1, 100_000_000),
+        none_label="Automatic",
+    )
+    ignore_shadows: bool = _setting(
+        True, "Ignore shadows", "Leave out what only dims the background. Turn it off for pale grey objects."
+    )
+
+
 class ExportSettings(Settings):
     pictures: bool = _setting(True, "Include pictures", "Put the pictures that the masks belong to in a data set.")
