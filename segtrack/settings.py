@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from types import NoneType
-from typing import Any, Literal, Self, get_args, get_origin
+from typing import Any, ClassVar, Literal, Self, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic.fields import FieldInfo
@@ -12,6 +12,25 @@ from segtrack.errors import InputError
 
 Progress = Callable[[float], object]
 """Receives the share of the work that is done, on the caller's thread. Raise `Cancelled` from it to stop."""
+
+_CHOICE_TITLES = {
+    "agnes": "AGNES",
+    "bic": "BIC",
+    "calinski_harabasz": "Calinski-Harabasz",
+    "color": "Colour",
+    "dbscan": "DBSCAN",
+    "diag": "Diagonal",
+    "diana": "DIANA",
+    "gmm": "GMM",
+    "kmeans": "k-means",
+    "kmedoids": "k-medoids",
+    "rgb": "RGB",
+}
+
+
+def choice_title(choice: str) -> str:
+    """What people call one of a setting's choices."""
+    return _CHOICE_TITLES.get(choice, choice.replace("_", " ").capitalize())
 
 
 @dataclass(frozen=True)
@@ -44,6 +63,8 @@ class Setting:
 
 class Settings(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+    common: ClassVar[tuple[str, ...]] = ()
+    """The settings that a form offers first, with the rest folded away. If empty, it shows all."""
 
     @classmethod
     def of(cls, **values: Any) -> Self:
@@ -107,6 +128,8 @@ class FilterSettings(Settings):
 
 
 class SegmentSettings(FilterSettings):
+    common = ("detail", "n_regions")
+
     detail: float = _setting(
         0.5,
         "Detail",
@@ -127,6 +150,8 @@ class SegmentSettings(FilterSettings):
 
 
 class QuantizeSettings(Settings):
+    common = ("n_colors", "method", "bandwidth", "eps", "linkage", "dither")
+
     n_colors: int | None = _setting(
         16, "Colours", "The most colours in the palette.", limits=(1, 256), none_label="Automatic", flag="-k"
     )
@@ -198,3 +223,6 @@ class MotionSettings(Settings):
 
 class ExportSettings(Settings):
     pictures: bool = _setting(True, "Include pictures", "Put the pictures that the masks belong to in a data set.")
+    polygons: bool = _setting(
+        False, "Polygons", "Write outlines as polygons, in place of masks (COCO, LabelMe) or boxes (YOLO, CVAT)."
+    )
