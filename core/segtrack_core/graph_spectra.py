@@ -13,7 +13,7 @@ from segtrack_core.threads import Progress, map_items
 
 _SPARE = 12  # At least this many more vectors than wanted. More converge in fewer rounds, each of them dearer.
 _GAIN = 1e4  # Of the smoothest vector over rough ones, in a round. More would drown the others in single precision.
-_TOLERANCE = 0.03  # The residual at which to stop, as a share of the highest eigenvalue held.
+_TOLERANCE = 0.1  # The residual at which to stop, as a share of the highest eigenvalue held.
 # Lower eigenvalues need too long a filter. They come from thin graphs, whose sparse factors are small.
 _THIN = 1e-4
 _MOST_ROUNDS = 20

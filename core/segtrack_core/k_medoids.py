@@ -8,11 +8,25 @@ from numpy.typing import NDArray
 from segtrack_core.compiler import inlined, kernel, unsigned
 from segtrack_core.distance_rows import distances_from, lowest
 from segtrack_core.distances import Cloud, nearest_in_lanes
-from segtrack_core.lanes import LANES, bits, load, lowest_bit, maximum, minimum, padded, splat, sqrt, store, total
+from segtrack_core.lanes import (
+    LANES,
+    bits,
+    load,
+    lowest_bit,
+    maximum,
+    minimum,
+    padded,
+    splat,
+    sqrt,
+    store,
+    total,
+    where,
+)
 from segtrack_core.neighbors import build_tree
 from segtrack_core.threads import Progress
 
 _LEAST_GAIN = 1e-6  # A swap must save this share of the cost. Less could be rounding.
+_ROUNDING = 1e-4  # What a long sum in single precision may be out by, as a share.
 _ALL_LANES = (1 << LANES) - 1
 _MOST_PASSES = 30  # About five are usual.
 
@@ -97,7 +111,9 @@ def _try_swaps(
                     changes[unsigned(labels[unsigned(index + lane)])] -= scratch[unsigned(lane)]
                     concerned &= concerned - 1
         leaving = lowest(changes, len(changes))
-        if total(gain) - changes[leaving] > _LEAST_GAIN * (cost + losses[leaving]):
+        # That change is a difference of large sums, so one that could be a saving is worked out again directly.
+        could_save = changes[leaving] - total(gain) < _ROUNDING * losses[leaving]
+        if could_save and _saving(weights, row, leaving, state) > _LEAST_GAIN * cost:
             distances_from(planes, 0, len(row), state.centers, leaving, old_row)
             for index in range(len(row)):
                 row[index] = min(row[index], old_row[index])
@@ -106,6 +122,17 @@ def _try_swaps(
                 state.centers[leaving, axis] = points[candidate, axis]
             cost = _reassign(planes, weights, row, state)
     return idle
+
+
+@inlined
+def _saving(weights: NDArray[np.float32], row: NDArray[np.float32], leaving: int, state: _Assignment) -> float:
+    """What a swap saves, if the medoid that comes in is at the distances `row`."""
+    saved = splat(np.float32(0))
+    for index in range(0, len(row), LANES):
+        current = load(state.nearest, index)
+        remaining = where(load(state.labels, index) == leaving, load(state.second, index), current)
+        saved += (current - minimum(load(row, index), remaining)) * load(weights, index)
+    return total(saved)
 
 
 @inlined

@@ -17,17 +17,16 @@ from segtrack_core.distances import Cloud
 from segtrack_core.graph_spectra import smoothest_vectors
 from segtrack_core.k_means import settle
 from segtrack_core.linkages import link_points
-from segtrack_core.lloyd import Lloyd
 from segtrack_core.merge_trees import cut_merges
 from segtrack_core.nearest_neighbors import nearest_neighbors
 from segtrack_core.neighbors import build_tree
-from segtrack_core.seeding import seed_rows
 from segtrack_core.threads import stage
 
 _MOST_POINTS, _MOST_ENTRIES = 200_000, 20_000_000  # The second bounds the eigenvectors, and the graph's edges.
-# With more clusters than this, k-means is seeded in a random projection to so many dimensions, and runs only briefly.
-_FEW_CLUSTERS = 48
-_STARTS, _BRIEF_STEPS, _BRIEF_TOLERANCE = 3, 10, 3e-2
+# With more clusters than this, a full k-means on as many eigenvectors is slow. Such small clusters are compact, so
+# k-means on the points gives a good start, which a few steps on the eigenvectors refine.
+_FEW_CLUSTERS, _REFINEMENTS = 32, 2
+_STARTS = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +68,7 @@ def spectral(
         labels[order] = cut_merges(merges, count)[components]
     else:
         vectors = smoothest_vectors(affinity, components, count, random, stage(progress, 0, 0.8))
-        labels[order] = _group_directions(vectors, weights, random)
+        labels[order] = _group_directions(vectors, rows, weights, random)
     if progress:
         progress(1)
     return Spectral(labels[distinct.members()], distinct.means(labels), parts)
@@ -85,15 +84,16 @@ def _neighbor_graph(points: NDArray[np.float64], weights: NDArray[np.float64], r
 
 
 def _group_directions(
-    vectors: NDArray[np.float64], weights: NDArray[np.float64], random: np.random.Generator
+    vectors: NDArray[np.float64], points: NDArray[np.float64], weights: NDArray[np.float64], random: np.random.Generator
 ) -> NDArray[np.int32]:
     directions = vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), np.finfo(float).tiny)
-    count = vectors.shape[1]
+    count, seed = vectors.shape[1], int(random.integers(1 << 32))
     if count <= _FEW_CLUSTERS:
-        seed = int(random.integers(1 << 32))
         return kmeans(directions, count, sample_weight=weights, n_init=_STARTS, random_state=seed).labels
-    cloud, projected = Cloud.of(directions, weights), directions @ random.normal(size=(count, _FEW_CLUSTERS))
-    seeds = np.resize(seed_rows(*Cloud.of(projected, weights), count, random), count)
-    # Ruling centres out gains nothing in so many dimensions, so Lloyd is told of only one.
-    fit = Lloyd(cloud, 1, _BRIEF_STEPS, _BRIEF_TOLERANCE).run(directions[seeds])
-    return settle(cloud, fit.centers)[1][: len(vectors)]
+    cloud, labels = (
+        Cloud.of(directions, weights),
+        kmeans(points, count, sample_weight=weights, random_state=seed).labels,
+    )
+    for _ in range(_REFINEMENTS):
+        labels = settle(cloud, group_means(directions, weights, labels, count)[0])[1][: len(points)]
+    return labels

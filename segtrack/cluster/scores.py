@@ -77,7 +77,9 @@ def _labels(labels: ArrayLike, count: int) -> NDArray[np.int64]:
     array = np.asarray(labels)
     if array.shape != (count,):
         raise InputError(f"There are {count} points, but the labels have shape {array.shape}.")
-    if array.dtype.kind not in "biuf" or not np.isfinite(array).all() or (array != np.round(array)).any():
+    if array.dtype.kind not in "biu" and not (
+        array.dtype.kind == "f" and (np.nan_to_num(array).round() == array).all()
+    ):
         raise InputError("Labels must be whole numbers.")
     return array.astype(np.int64)
 
@@ -91,7 +93,15 @@ def _clustered(
     kept = (groups >= 0) & (sample.weights > 0)
     if not kept.any():
         raise InputError("All points are noise, so there are no clusters to score.")
-    return Sample(sample.points[kept], sample.weights[kept]), np.unique(groups[kept], return_inverse=True)[1]
+    if not kept.all():
+        sample, groups = Sample(sample.points[kept], sample.weights[kept]), groups[kept]
+    return sample, _renumber(groups)
+
+
+def _renumber(labels: NDArray[np.int64]) -> NDArray[np.intp]:
+    if labels.max() < len(labels):  # Counting is several times quicker than sorting.
+        return (np.cumsum(np.bincount(labels) > 0) - 1)[labels]
+    return np.unique(labels, return_inverse=True)[1]
 
 
 def _count_several(groups: NDArray[np.intp], score: str) -> int:
@@ -105,9 +115,9 @@ def _scatters(sample: Sample, groups: NDArray[np.intp]) -> tuple[float, float]:
     # Measured from one of its own points, a cluster of equal points has no scatter at all.
     anchors = np.empty(groups.max() + 1, np.intp)
     anchors[groups] = np.arange(len(groups))
-    offsets = sample.points - sample.points[anchors][groups]
+    offsets = sample.points - sample.points[anchors].take(groups, axis=0)
     means, masses = group_means(offsets, sample.weights, groups, len(anchors))
-    offsets -= means[groups]
+    offsets -= means.take(groups, axis=0)
     means += sample.points[anchors] - sample.origin
     return float(np.einsum("ij,ij,i", offsets, offsets, sample.weights)), float(
         np.einsum("ij,ij,i", means, means, masses)
