@@ -6,14 +6,16 @@ from PyQt6.QtCore import Qt
 from PyQt6.QtGui import QAction, QKeySequence
 from PyQt6.QtWidgets import QGridLayout, QWidget
 
-from segtrack.segmentation import Segmentation
 from segtrack_gui.models.document import Document
 from segtrack_gui.models.events import Value, follow
-from segtrack_gui.models.exporting import Exporter
+from segtrack_gui.models.exporting import Exporter, Offer
+from segtrack_gui.models.offers import offer_objects
 from segtrack_gui.modes.mode import Mode
+from segtrack_gui.modes.palette import PaletteMode
 from segtrack_gui.modes.segment import SegmentMode
 from segtrack_gui.modes.track import TrackMode
 from segtrack_gui.views.controls import action
+from segtrack_gui.views.drawer import PanesWithDrawer
 from segtrack_gui.views.export_dialog import ExportDialog
 from segtrack_gui.views.object_list import ObjectList
 from segtrack_gui.views.pane_pair import PanePair
@@ -30,15 +32,16 @@ class Editor(QWidget):
     def __init__(self, document: Document, open_action: QAction) -> None:
         super().__init__()
         self.document = document
-        self.segment = SegmentMode(document)
+        self.segment = SegmentMode(document, self.offer)
+        self.colors = PaletteMode(document)
         self.track = None if document.project.video.is_still else TrackMode(document)
-        self.modes: list[Mode] = [mode for mode in (self.segment, self.track) if mode]
+        self.modes: list[Mode] = [mode for mode in (self.segment, self.colors, self.track) if mode]
         self.mode: Value[Mode] = Value(self.track or self.segment)
         self.hint = Value("")
         self.readout = Value("")
         self.exporter = Exporter(document, lambda text, go: ask(self, text, {"Replace": (Role.DestructiveRole, go)}))
         self.export = action(
-            self, "&Export…", self._choose_export, "Ctrl+E", icon="mdi6.export-variant", help="Export masks"
+            self, "&Export…", lambda: self.offer(self.mode.value.offers()), "Ctrl+E", icon="mdi6.export-variant"
         )
         viewport = document.viewport
         zooms = [
@@ -76,7 +79,7 @@ class Editor(QWidget):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
         layout.addWidget(self.tool_bar, 0, 0, 1, 2)
-        layout.addWidget(self.panes, 1, 0)
+        layout.addWidget(PanesWithDrawer(self.panes, self.modes, self.mode), 1, 0)
         layout.addWidget(self.sidebar, 1, 1, 2, 1)
         layout.setRowStretch(1, 1)
         if self.timeline:
@@ -87,8 +90,15 @@ class Editor(QWidget):
         follow(self._activate_mode, self.mode)
         changes = (self.mode, document.changed, *(mode.changed for mode in self.modes))
         follow(lambda: self.hint.set(self.mode.value.hint()), *changes)
-        follow(lambda: self.export.setEnabled(bool(document.project.objects or self._regions())), *changes)
+        follow(lambda: self.export.setEnabled(bool(document.project.objects or self.mode.value.can_export())), *changes)
         follow(self._show_readout, viewport, viewport.pointer)
+
+    def offer(self, offers: list[Offer]) -> None:
+        """Ask which of these to export, how and where."""
+        ExportDialog(self, self.document, offers, self.exporter.export).open()
+
+    def export_objects(self) -> None:
+        self.offer(offer_objects(self.document))
 
     def stop(self) -> None:
         self.mode.value.tool.value.abandon()
@@ -101,12 +111,5 @@ class Editor(QWidget):
 
     def _show_readout(self) -> None:
         viewport = self.document.viewport
-        pixel = viewport.pointer.value and viewport.pixel_at(viewport.pointer.value)
+        pixel = viewport.pointed_pixel
         self.readout.set((f"x {pixel[0]}, y {pixel[1]}  ·  " if pixel else "") + f"{viewport.zoom:.0%}")
-
-    def _regions(self) -> Segmentation | None:
-        current = self.segment.segmenter.current
-        return current.regions if current and self.document.project.video.is_still else None
-
-    def _choose_export(self) -> None:
-        ExportDialog(self, self.document, self._regions(), self.exporter.export).open()

@@ -116,7 +116,7 @@ class MainWindow(QMainWindow):
 
         def export_first() -> None:
             answered(False)
-            editor.export.trigger()
+            editor.export_objects()
 
         ask(
             self,

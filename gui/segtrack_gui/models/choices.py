@@ -15,6 +15,7 @@ class Choices(Event):
     def __init__(self, group: type["Settings"], remembered: Remembered) -> None:
         super().__init__()
         self.settings = group.describe()
+        self.common = group.common or tuple(setting.name for setting in self.settings)
         self._group = group
         self._defaults = {setting.name: setting.default for setting in self.settings}
         self._values = remembered.setdefault(group.__name__, dict(self._defaults))

@@ -7,21 +7,31 @@ from pathlib import Path
 from typing import Any
 
 from segtrack.errors import OutputExistsError
-from segtrack.exporters import export
-from segtrack.project import Project
-from segtrack.segmentation import Segmentation
 from segtrack_gui.models.document import Document
 from segtrack_gui.models.jobs import Job
 from segtrack_gui.models.notices import Notice
 
 
 @dataclass(frozen=True)
+class Offer:
+    """Something that can be exported, as it is at one moment."""
+
+    title: str
+    formats: dict[str, tuple[str, str]]
+    """Titles and descriptions, by name."""
+    write: Callable[["ExportRequest", Job], list[Path]]
+    has_settings: bool = False
+    """Whether `ExportSettings` apply."""
+    revision: int | None = None
+    """The project's, if this saves its objects."""
+
+
+@dataclass(frozen=True)
 class ExportRequest:
+    offer: Offer
     format_name: str
     folder: Path
     settings: dict[str, Any]
-    regions: Segmentation | None = None
-    """Export every region of this segmentation of an image, in place of the objects."""
     overwrite: bool = False
 
 
@@ -35,15 +45,15 @@ class Exporter:
     def export(self, request: ExportRequest) -> None:
         self._document.tell(None)
         self.worker.submit(
-            partial(_write, self._document.project.snapshot(), request),
-            partial(self._written, request, self._document.revision),
+            partial(request.offer.write, request),
+            partial(self._written, request),
             failed=partial(self._failed, request),
             title="Exporting",
         )
 
-    def _written(self, request: ExportRequest, revision: int, paths: list[Path]) -> None:
-        if request.regions is None:
-            self._document.exported_revision = revision
+    def _written(self, request: ExportRequest, paths: list[Path]) -> None:
+        if request.offer.revision is not None:
+            self._document.exported_revision = request.offer.revision
         written = paths[0] if len(paths) == 1 else request.folder
         self._document.tell(Notice(f"Exported to {written}", is_problem=False, folder=request.folder))
 
@@ -52,17 +62,3 @@ class Exporter:
             self._ask_to_replace(str(error), lambda: self.export(replace(request, overwrite=True)))
         else:
             self._document.jobs.report(error)
-
-
-def _write(project: Project, request: ExportRequest, job: Job) -> list[Path]:
-    if request.regions is not None:
-        project = Project(project.path)  # Afresh, so that the regions are numbered from 1.
-        project.add_regions(request.regions.labels)
-    return export(
-        project,
-        request.format_name,
-        request.folder,
-        overwrite=request.overwrite,
-        progress=job.progress,
-        **request.settings,
-    )

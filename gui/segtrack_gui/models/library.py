@@ -6,7 +6,11 @@ import threading
 from segtrack_gui.models.events import Value
 from segtrack_gui.models.jobs import Job, Jobs, Worker
 
-MODULES = ("media", "project", "previews", "overlays", "segmentation", "tracking", "exporters", "warm_up")
+MODULES = (
+    *("media", "project", "previews", "overlays", "tracking", "exporters", "exporters.tables", "warm_up"),
+    *("segmentation", "regions.drafts", "regions.prompts", "measured_tables"),
+    *("palettes.comparison", "palettes.plots", "palettes.writers"),
+)
 
 # Packages with circular imports break when two threads import parts of them at once.
 _importing = threading.Lock()

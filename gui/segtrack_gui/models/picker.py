@@ -1,41 +1,33 @@
-"""Turns clicks and boxes on a segmentation into the masks of objects."""
+"""Turns clicks, scribbles and boxes on a segmentation into the masks of objects."""
 
-from dataclasses import dataclass, field, replace
-
-import numpy as np
-from numpy.typing import NDArray
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
 
 from segtrack.boxes import Box
 from segtrack.project import ProjectObject
+from segtrack.regions.prompts import Pixel, Prompt
 from segtrack.segmentation import Segmentation
 from segtrack_gui.models.document import Document
 from segtrack_gui.models.notices import Notice
 from segtrack_gui.models.segmenter import Segmenter
 
-Pixel = tuple[int, int]
-
-
-@dataclass(frozen=True)
-class Prompt:
-    """What the user said about one object in one frame."""
-
-    clicks: tuple[tuple[Pixel, bool], ...] = ()
-    """Oldest first, each with whether it is inside."""
-    box: Box | None = None
+Gesture = Callable[[Prompt, Segmentation], Prompt]
 
 
 @dataclass(eq=False)
 class Pick:
+    """The work on one object in one frame."""
+
     item: ProjectObject | None
     """None until the first mask has made the object."""
     index: int
     prompt: Prompt = field(default_factory=Prompt)
-    applied: Prompt = field(default_factory=Prompt)
-    """The prompt that the object's mask came from."""
+    waiting: list[Gesture] = field(default_factory=list)
 
 
 class Picker:
-    """Clicks are taken at once, and wait here for the segmentation if it is not ready."""
+    """Gestures are taken at once, wait here for the segmentation if it is not ready, and are applied in order."""
 
     def __init__(self, document: Document, segmenter: Segmenter) -> None:
         self._document = document
@@ -44,18 +36,22 @@ class Picker:
         self._picks: list[Pick] = []
         self._draft: Pick | None = None
         """The new object that clicks go to while its first mask is being made."""
-        segmenter.worker.changed.subscribe(self._select)
+        segmenter.changed.subscribe(self._advance)
         document.changed.subscribe(self._forget_deleted)
         document.selected.subscribe(self._drop_draft)
 
-    def click(self, pixel: Pixel, inside: bool) -> None:
+    def mark(self, pixels: Sequence[Pixel], inside: bool, exact: bool) -> None:
+        """With `exact`, the regions under the pixels change sides and nothing else does."""
         if inside or self._document.selected.value or self._draft:
-            pick = self._target()
-            self._ask(pick, replace(pick.prompt, clicks=(*pick.prompt.clicks, (pixel, inside))))
+            self._ask(partial(Prompt.with_regions if exact else Prompt.marked, pixels=pixels, inside=inside))
 
     def enclose(self, box: Box) -> None:
-        pick = self._target()
-        self._ask(pick, replace(pick.prompt, box=box))
+        self._ask(partial(Prompt.enclosed, box=box))
+
+    def _ask(self, gesture: Gesture) -> None:
+        self._target().waiting.append(gesture)
+        self._segmenter.analysis.resume()
+        self._advance()
 
     def _target(self) -> Pick:
         self._document.playhead.pause()
@@ -68,38 +64,35 @@ class Picker:
         self._draft = None if item else pick
         return pick
 
-    def _ask(self, pick: Pick, prompt: Prompt) -> None:
-        pick.prompt = prompt
-        self._segmenter.resume()
-        self._select()
+    def _advance(self) -> None:
+        cut = self._segmenter.current
+        if not cut or self._worker.busy:
+            return
+        if pick := next((pick for pick in self._picks if pick.waiting and pick.index == cut.index), None):
+            gesture, prompt = pick.waiting.pop(0), _standing_prompt(pick)
+            self._worker.submit(lambda _: gesture(prompt, cut.regions), partial(self._apply, pick), failed=self._failed)
 
-    def _select(self) -> None:
-        result = self._segmenter.current
-        waiting = [
-            pick for pick in self._picks if result and pick.index == result.index and pick.prompt != pick.applied
-        ]
-        if result and waiting:
-            pick, prompt = waiting[0], waiting[0].prompt
-            self._worker.submit(lambda _: _mask(result.regions, prompt), lambda mask: self._apply(pick, prompt, mask))
-
-    def _apply(self, pick: Pick, prompt: Prompt, mask: NDArray[np.bool_] | None) -> None:
+    def _apply(self, pick: Pick, prompt: Prompt) -> None:
         project = self._document.project
-        if pick in self._picks and pick.prompt == prompt:
-            if mask is None:
+        if pick in self._picks:
+            if prompt.mask is None:
                 self._emptied(pick)
             elif pick.item:
-                pick.applied = prompt
-                project.set_keyframe(pick.item, pick.index, mask=mask)
+                pick.prompt = prompt
+                project.set_keyframe(pick.item, pick.index, mask=prompt.mask)
             else:
-                pick.applied = prompt
-                pick.item = project.add_object(frame=pick.index, mask=mask)
+                pick.prompt = prompt
+                pick.item = project.add_object(frame=pick.index, mask=prompt.mask)
                 if pick is self._draft:
                     self._document.selected.set(pick.item)
-        self._select()
+        self._advance()
+
+    def _failed(self, error: Exception) -> None:
+        self._document.jobs.report(error)
+        self._advance()
 
     def _emptied(self, pick: Pick) -> None:
-        pick.prompt = pick.applied
-        if pick.item and pick.applied != Prompt() and set(pick.item.states) == {pick.index}:
+        if pick.item and pick.prompt.mask and set(pick.item.states) == {pick.index}:
             self._document.project.remove_object(pick.item)
         else:
             self._document.tell(Notice("That selects no pixels, so nothing was changed."))
@@ -111,16 +104,11 @@ class Picker:
         self._picks = [pick for pick in self._picks if not pick.item or pick.item in self._document.project.objects]
 
 
-def _mask(regions: Segmentation, prompt: Prompt) -> NDArray[np.bool_] | None:
-    sides = dict(prompt.clicks)
-    mask = _selected(regions, sides, prompt.box)
-    if any(mask[y, x] != inside for (x, y), inside in sides.items()):
-        # The user has had second thoughts about a region, and the later click counts.
-        latest = {regions.labels[y, x]: ((x, y), inside) for (x, y), inside in prompt.clicks}
-        mask = _selected(regions, dict(latest.values()), prompt.box)
-    return mask if mask.any() else None
-
-
-def _selected(regions: Segmentation, sides: dict[Pixel, bool], box: Box | None) -> NDArray[np.bool_]:
-    inside, outside = ([pixel for pixel in sides if sides[pixel] == side] for side in (True, False))
-    return regions.select(inside=inside, outside=outside, box=box)
+def _standing_prompt(pick: Pick) -> Prompt:
+    """If the object's state came from elsewhere, such as tracking, the next gesture corrects that."""
+    state = pick.item.states.get(pick.index) if pick.item else None
+    if state is None:
+        return Prompt()
+    if state.packed_mask is None:
+        return Prompt(box=state.box)
+    return pick.prompt if state.packed_mask == pick.prompt.mask else Prompt.of_mask(state.packed_mask)

@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from segtrack.boxes import Box
+from segtrack.masks import PackedMask
 from segtrack.previews import Preview
 from segtrack.project import ProjectObject
 from segtrack.states import State
@@ -23,6 +25,18 @@ class Shape:
     item: ProjectObject
     state: State
     stencil: Preview | None
+
+
+@dataclass(frozen=True, eq=False)
+class Highlight:
+    """An outline that belongs to no object."""
+
+    box: Box
+    stencil: Preview
+
+    @classmethod
+    def of(cls, mask: PackedMask | None) -> "Highlight | None":
+        return cls(mask.box, Preview.of_mask(mask)) if mask else None
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,85 +1,108 @@
 """Keeps a segmentation of the frame on the screen, and a picture of it, in step with the settings."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from segtrack.previews import Preview
+from segtrack.regions.drafts import draft_segmentation
 from segtrack.segmentation import VIEWS, Segmentation, segment
 from segtrack.settings import SegmentSettings
 from segtrack_gui.models.choices import Choices
 from segtrack_gui.models.document import Document
-from segtrack_gui.models.events import Value
-from segtrack_gui.models.scenes import Frame, Scene
+from segtrack_gui.models.events import Event, Value
+from segtrack_gui.models.frame_analysis import Analyzed, FrameAnalysis, Request
+from segtrack_gui.models.jobs import Job
+from segtrack_gui.models.scenes import Frame
+
+LEVEL_SETTINGS = ("detail", "n_regions")
+"""These only choose where the tree is cut."""
 
 
 @dataclass(frozen=True, eq=False)
-class Segmented:
-    index: int
+class Cut:
+    """A segmentation at one level, with its labels and its picture made."""
+
+    tree: Analyzed[Segmentation]
     settings: dict[str, Any]
     regions: Segmentation
+    view: str
+    picture: Preview
+
+    @property
+    def index(self) -> int:
+        return self.tree.index
 
 
 class Segmenter:
     def __init__(self, document: Document, active: Value[bool]) -> None:
         self.choices = Choices(SegmentSettings, document.remembered)
         self.view = Value(next(iter(VIEWS)))
-        self.result: Value[Segmented | None] = Value(None)
-        """The last one finished, which stays on the screen while the next is made."""
-        self.scene: Value[Scene | None] = Value(None)
-        self.worker = document.worker()
-        self.painter = document.worker()
-        self._playhead = document.playhead
-        self._active = active
-        self._requested: tuple[int, dict[str, Any]] | None = None
-        self._picture: tuple[int, Preview] | None = None
-        for event in (self.choices, active, self._playhead.scene, self._playhead.index, self._playhead.playing):
-            event.subscribe(self._follow)
+        self.analysis = FrameAnalysis(document, active, "Segmenting", self._request, self._segment, self.choices)
+        self.changed = Event()
+        """`current` or `busy` may be different."""
+        self._painter = document.worker(interrupts=False)
+        self._draft: Analyzed[Segmentation] | None = None
+        self._cut: Cut | None = None
+        self._detail = self.choices.values["detail"]
+        self.choices.subscribe(self._follow_detail)
+        self.analysis.result.subscribe(partial(self._show_draft, None))
         self.view.subscribe(self._paint)
-        self.result.subscribe(self._paint)
-        self._playhead.scene.subscribe(self._show)
+        for event in (self.analysis.worker.changed, self._painter.changed, document.playhead.scene):
+            event.subscribe(self.changed.announce)
 
     @property
-    def current(self) -> Segmented | None:
-        """The result, if it is for this frame and these settings."""
-        result = self.result.value
-        return result if result and (result.index, result.settings) == self._wanted else None
-
-    def resume(self) -> None:
-        """Start again after the user stopped it."""
-        if not self.worker.busy:
-            self._requested = None
-            self._follow()
+    def current(self) -> Cut | None:
+        """The full-size cut, if it is for this frame and these settings."""
+        cut = self._cut
+        return cut if cut and cut.tree is self.analysis.current and cut.settings == self.choices.values else None
 
     @property
-    def _wanted(self) -> tuple[int, dict[str, Any]]:
-        return self._playhead.scene.value.frame.index, self.choices.values
+    def busy(self) -> bool:
+        return self.analysis.worker.busy or self._painter.busy
 
-    def _follow(self) -> None:
-        request = self._wanted if self._active.value and self._playhead.settled and not self.current else None
-        if request != self._requested:
-            self._requested = request
-            if request:
-                self._segment(self._playhead.scene.value.frame, request[1])
-            else:
-                self.worker.cancel()
+    @property
+    def shows_draft(self) -> bool:
+        return bool(self._cut and self._cut.tree is self._draft)
 
-    def _segment(self, frame: Frame, settings: dict[str, Any]) -> None:
-        self.worker.submit(
-            lambda job: Segmented(frame.index, settings, segment(frame.image, progress=job.progress, **settings)),
-            self.result.set,
-            title="Segmenting",
-        )
+    def _request(self) -> Request:
+        return {name: value for name, value in self.choices.values.items() if name not in LEVEL_SETTINGS}
+
+    def _segment(self, frame: Frame, settings: Request, job: Job) -> Segmentation:
+        if draft := draft_segmentation(frame.image, **settings):
+            job.send(partial(self._show_draft, Analyzed(frame.index, settings, draft)))
+        return segment(frame.image, progress=job.progress, **settings)
+
+    def _show_draft(self, draft: Analyzed[Segmentation] | None) -> None:
+        self._draft = draft
+        self._paint()
+
+    def _follow_detail(self) -> None:
+        """Whichever of the detail and the count was set last decides."""
+        last, self._detail = self._detail, self.choices.values["detail"]
+        if self._detail != last:
+            self.choices.update(n_regions=None)
+        self._paint()
 
     def _paint(self) -> None:
-        if result := self.result.value:
-            view = self.view.value
-            self.painter.submit(lambda _: (result.index, Preview.of_image(result.regions.render(view))), self._painted)
+        if tree := self.analysis.current or self._draft or self.analysis.result.value:
+            work = partial(_cut, tree, self.choices.values, self.view.value, self._cut)
+            self._painter.submit(work, self._painted)
 
-    def _painted(self, picture: tuple[int, Preview]) -> None:
-        self._picture = picture
-        self._show()
+    def _painted(self, cut: Cut) -> None:
+        self._cut = cut
+        self.analysis.show(cut.index, cut.picture)
 
-    def _show(self) -> None:
-        scene = self._playhead.scene.value
-        index, picture = self._picture or (None, None)
-        self.scene.set(scene.showing(picture) if picture and index == scene.frame.index else None)
+
+def _cut(tree: Analyzed[Segmentation], settings: dict[str, Any], view: str, last: Cut | None, _: Job) -> Cut:
+    count = settings["n_regions"]
+    regions = tree.outcome.at(n_regions=count) if count else tree.outcome.at(detail=settings["detail"])
+    if last and last.tree is tree:
+        if regions.n_regions == last.regions.n_regions:
+            regions = last.regions
+        if view == last.view and (regions is last.regions or view == "filtered"):
+            regions.labels  # noqa: B018 - Made here, so that the UI thread can look pixels up.
+            return Cut(tree, settings, regions, view, last.picture)
+    labels = regions.labels
+    picture = Preview.of_borders(regions.image, labels) if view == "borders" else Preview.of_image(regions.render(view))
+    return Cut(tree, settings, regions, view, picture)

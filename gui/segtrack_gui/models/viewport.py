@@ -31,6 +31,10 @@ class Viewport(Event):
         """Screen pixels per picture pixel."""
         return self.scale * self.pixel_ratio
 
+    @property
+    def pointed_pixel(self) -> tuple[int, int] | None:
+        return self.pointer.value and self.pixel_at(self.pointer.value)
+
     def to_picture(self, point: Point) -> Point:
         return (point[0] - self._origin[0]) / self.scale, (point[1] - self._origin[1]) / self.scale
 
@@ -66,6 +70,11 @@ class Viewport(Event):
 
     def zoom_to(self, zoom: float) -> None:
         self.zoom_by(zoom / self.zoom)
+
+    def reveal(self, point: Point) -> None:
+        """Bring a point of the picture to the middle, if it is out of sight."""
+        if not all(0 <= at < side for at, side in zip(self.to_pane(point), self._pane_size, strict=True)):
+            self._place(point, self._middle)
 
     def pan_by(self, right: float, down: float) -> None:
         self._fitted = False

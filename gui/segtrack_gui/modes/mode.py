@@ -6,7 +6,8 @@ from typing import ClassVar
 from PyQt6.QtWidgets import QWidget
 
 from segtrack_gui.models.events import Event, Value
-from segtrack_gui.models.scenes import Scene
+from segtrack_gui.models.exporting import Offer
+from segtrack_gui.models.scenes import Highlight, Scene
 from segtrack_gui.tools.tool import Tool
 
 
@@ -27,6 +28,9 @@ class Mode(ABC):
         self.active = Value(False)
         self.changed = Event()
         """The scene, the placeholder or the hint may be different."""
+        self.highlighted = Event()
+        self.drawer: Value[QWidget | None] = Value(None)
+        """Under the panes."""
 
     @abstractmethod
     def placeholder(self) -> str:
@@ -35,6 +39,18 @@ class Mode(ABC):
     @abstractmethod
     def hint(self) -> str:
         """What the user can do next."""
+
+    @abstractmethod
+    def offers(self) -> list[Offer]:
+        """What can be exported, the likeliest first."""
+
+    def can_export(self) -> bool:
+        """Whether there is anything to offer besides the objects."""
+        return False
+
+    def highlights(self) -> list[Highlight]:
+        """What both panes outline. `highlighted` announces changes."""
+        return []
 
     def changes_with(self, *events: Event) -> None:
         for event in events:

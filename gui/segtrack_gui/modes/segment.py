@@ -1,39 +1,55 @@
-"""See an image beside its regions, and click them together into objects."""
+"""See an image beside its regions, click them together into objects, and measure both."""
 
-from PyQt6.QtCore import Qt
-from PyQt6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+from collections.abc import Callable
+
+from PyQt6.QtCore import QSignalBlocker
+from PyQt6.QtWidgets import QHBoxLayout, QSpinBox, QWidget
 
 from segtrack.segmentation import VIEWS
 from segtrack_gui.models.document import Document
 from segtrack_gui.models.events import Value, follow
+from segtrack_gui.models.exporting import Offer
+from segtrack_gui.models.hover import Hover
+from segtrack_gui.models.measuring import Measuring
+from segtrack_gui.models.offers import offer_objects, offer_regions, offer_table
 from segtrack_gui.models.picker import Picker
+from segtrack_gui.models.scenes import Highlight
 from segtrack_gui.models.segmenter import Segmenter
 from segtrack_gui.modes.mode import Mode
 from segtrack_gui.tools.box import BoxTool
 from segtrack_gui.tools.pick import PickTool
 from segtrack_gui.views.controls import ElidedLabel, action, tool_button
-from segtrack_gui.views.settings_form import SettingsForm, chooser
+from segtrack_gui.views.measurement_table import MeasurementTable
+from segtrack_gui.views.settings_form import Field, SettingsForm, chooser
 
 
 class SegmentMode(Mode):
     title = "Segment"
     help = "Split the picture into regions, and click them together into objects"
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, export: Callable[[list[Offer]], object]) -> None:
         super().__init__()
-        self._document = document
+        self._document, self._export = document, export
         self.segmenter = segmenter = Segmenter(document, self.active)
         picker = Picker(document, segmenter)
-        self.tools = [PickTool(document.viewport, picker), BoxTool(document.viewport, picker.enclose)]
+        pick = PickTool(document.viewport, picker)
+        self.tools = [pick, BoxTool(document.viewport, picker.enclose)]
         self.tool = Value(self.tools[0])
-        self.scene = segmenter.scene
-        self.changes_with(self.scene, self.tool, segmenter.worker.changed, segmenter.painter.changed)
-        self.changes_with(document.playhead.scene, document.playhead.playing, document.selected)
+        self.scene = segmenter.analysis.scene
+        previews = Value(False)
+        follow(lambda: previews.set(self.active.value and self.tool.value is pick), self.active, self.tool)
+        self.hover = Hover(document, segmenter, previews)
+        self.measuring = Measuring(document, segmenter, self.active)
+        self.table: MeasurementTable | None = None
+        self.changes_with(self.scene, self.tool, segmenter.changed, document.playhead.playing, document.selected)
+        self.changes_with(self.measuring.table)
+        for highlight in (self.hover.highlight, self.measuring.highlight):
+            highlight.subscribe(self.highlighted.announce)
         self.header = self._build_header()
-        self.panel = self._build_panel()
+        self.panel = self.form = SettingsForm(segmenter.choices, {"n_regions": self._build_count()})
 
     def placeholder(self) -> str:
-        if self.segmenter.worker.busy or self.segmenter.painter.busy:
+        if self.segmenter.busy:
             return "Segmenting…"
         return "Click the picture to segment it." if self._document.playhead.settled else "Pause to see the regions."
 
@@ -44,38 +60,74 @@ class SegmentMode(Mode):
                 f"Drag a box around “{item.name}”. N starts a new object." if item else "Drag a box around an object."
             )
         if item:
-            return f"Click to add to “{item.name}”, right-click to take away. N starts a new object."
-        return "Click a region to start a new object."
+            return (
+                f"Click or scribble to add to “{item.name}”; the right button takes away. "
+                "Shift takes exactly the outlined region. N starts a new object."
+            )
+        return "Click or scribble on something to make it an object. Shift-click takes exactly the outlined region."
+
+    def highlights(self) -> list[Highlight]:
+        return [each.value for each in (self.measuring.highlight, self.hover.highlight) if each.value]
+
+    def can_export(self) -> bool:
+        return bool(self.measuring.table.value or (self.segmenter.current and self._document.project.video.is_still))
+
+    def offers(self) -> list[Offer]:
+        cut, table, offers = self.segmenter.current, self.measuring.table.value, offer_objects(self._document)
+        if cut and self._document.project.video.is_still:
+            offers.append(offer_regions(self._document, cut.regions))
+        if table:
+            offers.append(offer_table(self._document, table))
+        return offers
 
     def _summary(self) -> str:
         if current := self.segmenter.current:
             count = current.regions.n_regions
-            return f"Segmentation  ·  {count:,} region{'s' * (count != 1)}"
-        if self.segmenter.worker.busy:
-            return "Segmentation  ·  working…"
-        return "Segmentation  ·  out of date" if self.scene.value else "Segmentation"
+            return f"{count:,} region{'s' * (count != 1)}"
+        if self.segmenter.busy:
+            return "Preview  ·  working on the full size…" if self.segmenter.shows_draft else "Regions  ·  working…"
+        return "Regions  ·  out of date" if self.scene.value else "Regions"
 
     def _build_header(self) -> QWidget:
         header = QWidget()
-        summary = ElidedLabel(role="muted")
-        follow(lambda: summary.setText(self._summary()), self.changed)
+        self.summary = ElidedLabel(role="muted")
+        follow(lambda: self.summary.setText(self._summary()), self.changed)
         self.views = chooser(VIEWS, self.segmenter.view)
         self.views.setToolTip("How the regions are shown")
+        self.measure = action(
+            header, "Measure", self._toggle_table, "M", icon="mdi6.table", help="Measure the regions or the objects"
+        )
+        self.measure.setCheckable(True)
         row = QHBoxLayout(header)
         row.setContentsMargins(0, 0, 0, 0)
-        row.addWidget(summary, 1)
+        row.addWidget(self.summary, 1)
+        row.addWidget(tool_button(self.measure, with_text=True))
         row.addWidget(self.views)
         return header
 
-    def _build_panel(self) -> QWidget:
-        panel, choices = QWidget(), self.segmenter.choices
-        self.form = SettingsForm(choices)
-        self.reset = action(
-            panel, "Defaults", choices.reset, icon="mdi6.restore", help="Go back to the default settings"
-        )
-        follow(lambda: self.reset.setEnabled(not choices.are_defaults), choices)
-        column = QVBoxLayout(panel)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.addWidget(self.form)
-        column.addWidget(tool_button(self.reset, with_text=True), alignment=Qt.AlignmentFlag.AlignRight)
-        return panel
+    def _build_count(self) -> Field:
+        """Shows how many regions there are, and takes a number in place of the detail."""
+        choices, box = self.segmenter.choices, QSpinBox()
+        setting = next(each for each in choices.settings if each.name == "n_regions")
+        assert setting.limits
+        box.setRange(*map(int, setting.limits))
+        box.setKeyboardTracking(False)
+        box.valueChanged.connect(lambda count: choices.update(n_regions=count))
+
+        def show() -> None:
+            # Setting the same number again would wipe out one that is being typed.
+            if (cut := self.segmenter.current) and cut.regions.n_regions != box.value():
+                with QSignalBlocker(box):
+                    box.setValue(cut.regions.n_regions)
+
+        self.segmenter.changed.subscribe(show)
+        return Field(setting.title, setting.help, box)
+
+    def _toggle_table(self) -> None:
+        self.table = self.table or MeasurementTable(self.measuring, self._save_table)
+        self.measuring.shown.set(self.measure.isChecked())
+        self.drawer.set(self.table if self.measure.isChecked() else None)
+
+    def _save_table(self) -> None:
+        if table := self.measuring.table.value:
+            self._export([offer_table(self._document, table)])

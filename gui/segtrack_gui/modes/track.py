@@ -6,6 +6,8 @@ from PyQt6.QtWidgets import QPushButton, QVBoxLayout, QWidget
 from segtrack_gui.models.back_projection import BackProjection
 from segtrack_gui.models.document import Document
 from segtrack_gui.models.events import Value, follow
+from segtrack_gui.models.exporting import Offer
+from segtrack_gui.models.offers import offer_objects
 from segtrack_gui.models.tracking import DIRECTIONS, Tracking
 from segtrack_gui.modes.mode import Mode
 from segtrack_gui.tools.box import BoxTool
@@ -38,6 +40,9 @@ class TrackMode(Mode):
         if item := self._document.selected.value:
             return f"Press Track, or drag a new box to correct “{item.name}”. N starts a new object."
         return "Drag a box around an object to follow."
+
+    def offers(self) -> list[Offer]:
+        return offer_objects(self._document)
 
     def _build_panel(self) -> QWidget:
         panel = QWidget()

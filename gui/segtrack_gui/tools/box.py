@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from segtrack.boxes import Box
 from segtrack_gui.models.viewport import Point, Viewport
-from segtrack_gui.tools.tool import Tool
+from segtrack_gui.tools.tool import Press, Tool
 
 
 class BoxTool(Tool):
@@ -19,8 +19,8 @@ class BoxTool(Tool):
         self._drawn = drawn
         self._corner: Point | None = None
 
-    def press(self, point: Point, removes: bool) -> None:
-        self._corner = None if removes else _on_grid(point)
+    def press(self, press: Press) -> None:
+        self._corner = None if press.removes else _on_grid(press.point)
 
     def drag(self, point: Point) -> None:
         if self._corner:
@@ -29,7 +29,7 @@ class BoxTool(Tool):
     def release(self) -> None:
         box = self.sketch.value
         self.abandon()
-        if box:
+        if isinstance(box, Box):
             self._drawn(box)
 
     def abandon(self) -> None:

@@ -1,10 +1,23 @@
 """What every tool has in common."""
 
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from segtrack.boxes import Box
 from segtrack_gui.models.events import Value
 from segtrack_gui.models.viewport import Point
+
+
+class Press(NamedTuple):
+    point: Point
+    removes: bool
+    """For the right button, or the left one with Alt."""
+    exact: bool
+    """For Shift."""
+
+
+class Stroke(NamedTuple):
+    points: tuple[Point, ...]
+    removes: bool
 
 
 class Tool:
@@ -14,11 +27,11 @@ class Tool:
     help: ClassVar[str]
 
     def __init__(self) -> None:
-        self.sketch: Value[Box | None] = Value(None)
+        self.sketch: Value[Box | Stroke | None] = Value(None)
         """What the panes draw of a gesture that is under way."""
 
-    def press(self, point: Point, removes: bool) -> None:
-        """`removes` is for the right button, or the left one with Alt."""
+    def press(self, press: Press) -> None:
+        pass
 
     def drag(self, point: Point) -> None:
         """Only called once the pointer has moved further than a shaky click would take it."""

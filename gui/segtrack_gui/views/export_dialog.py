@@ -5,6 +5,7 @@ from pathlib import Path
 
 from PyQt6.QtCore import QStandardPaths, Qt
 from PyQt6.QtWidgets import (
+    QComboBox,
     QDialog,
     QDialogButtonBox,
     QFileDialog,
@@ -15,17 +16,14 @@ from PyQt6.QtWidgets import (
     QWidget,
 )
 
-from segtrack.exporters import FORMATS
 from segtrack.samples import sample_paths
-from segtrack.segmentation import Segmentation
 from segtrack.settings import ExportSettings
 from segtrack_gui.models.choices import Choices
 from segtrack_gui.models.document import Document
-from segtrack_gui.models.events import Value, follow
-from segtrack_gui.models.exporting import ExportRequest
+from segtrack_gui.models.exporting import ExportRequest, Offer
 from segtrack_gui.views import theme
 from segtrack_gui.views.controls import label
-from segtrack_gui.views.settings_form import SettingsForm, chooser
+from segtrack_gui.views.settings_form import SettingsForm
 
 
 class ExportDialog(QDialog):
@@ -33,29 +31,23 @@ class ExportDialog(QDialog):
         self,
         parent: QWidget,
         document: Document,
-        regions: Segmentation | None,
+        offers: list[Offer],
         export: Callable[[ExportRequest], object],
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Export")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setMinimumWidth(500)
-        self._regions, self._export = regions, export
+        self._offers, self._export = offers, export
         self._last = document.remembered.setdefault("export", {})
         self._choices = Choices(ExportSettings, document.remembered)
-        count = len(document.project.objects)
-        contents = {"objects": f"The {count} objects" if count > 1 else "The object"} if count else {}
-        if regions is not None:
-            contents["regions"] = f"Every region of the segmentation ({regions.n_regions:,})"
-        self._content = Value(next(iter(contents)))
-        self._format = Value(self._last.get("format", next(iter(FORMATS))))
-        self.content = chooser(contents, self._content)
-        self.format = chooser({name: each.title for name, each in FORMATS.items()}, self._format)
-        description = label(role="muted")
-        description.setWordWrap(True)
-        description.setAlignment(Qt.AlignmentFlag.AlignTop)
-        description.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
-        follow(lambda: description.setText(FORMATS[self._format.value].description), self._format)
+        self.content, self.format = QComboBox(), QComboBox()
+        self.content.addItems([offer.title for offer in offers])
+        self._description = label(role="muted")
+        self._description.setWordWrap(True)
+        self._description.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self._description.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
+        self._settings = SettingsForm(self._choices)
         self.folder = QLineEdit(str(self._last.get("folder") or _suggested_folder(document.project.path)))
         folder_row = QHBoxLayout()
         folder_row.addWidget(self.folder)
@@ -77,11 +69,30 @@ class ExportDialog(QDialog):
         form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         form.addRow("Export", self.content)
         form.addRow("Format", self.format)
-        form.addRow("", description)
+        form.addRow("", self._description)
         form.addRow("Folder", folder_row)
-        form.addRow("", SettingsForm(self._choices))
+        form.addRow("", self._settings)
         form.addRow(buttons)
+        self.content.currentIndexChanged.connect(self._show_formats)
+        self.format.currentIndexChanged.connect(self._describe)
+        self._show_formats()
         self.format.setFocus()
+
+    @property
+    def _offer(self) -> Offer:
+        return self._offers[self.content.currentIndex()]
+
+    def _show_formats(self) -> None:
+        wanted = self.format.currentData() or self._last.get("format")
+        self.format.clear()
+        for name, (title, _) in self._offer.formats.items():
+            self.format.addItem(title, name)
+        self.format.setCurrentIndex(max(self.format.findData(wanted), 0))
+        self._settings.setVisible(self._offer.has_settings)
+
+    def _describe(self) -> None:
+        if name := self.format.currentData():
+            self._description.setText(self._offer.formats[name][1])
 
     def _browse(self) -> None:
         if folder := QFileDialog.getExistingDirectory(self, "Export to", self.folder.text()):
@@ -89,9 +100,8 @@ class ExportDialog(QDialog):
 
     def _send(self) -> None:
         folder = Path(self.folder.text()).expanduser().absolute()
-        self._last.update(format=self._format.value, folder=folder)
-        regions = self._regions if self._content.value == "regions" else None
-        self._export(ExportRequest(self._format.value, folder, self._choices.values, regions))
+        self._last.update(format=self.format.currentData(), folder=folder)
+        self._export(ExportRequest(self._offer, self.format.currentData(), folder, self._choices.values))
 
 
 def _suggested_folder(source: Path) -> Path:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from PyQt6 import sip
 from PyQt6.QtCore import QPointF, QRectF, Qt
-from PyQt6.QtGui import QBrush, QColor, QImage, QPainter, QPen
+from PyQt6.QtGui import QBrush, QColor, QImage, QPainter, QPen, QPolygonF
 
 from segtrack_gui.views import theme
 
@@ -22,6 +22,7 @@ CRISP_ZOOM = 3
 OUTLINE_LIGHTNESS = 140
 """Per cent. Paler outlines show better on the object's own hue, and tell objects apart less well."""
 CHECKER_SIZE = 8
+STROKE_WIDTH = 7
 MOST_TAG_WIDTH = 160
 Mode = QPainter.CompositionMode
 
@@ -83,6 +84,24 @@ def draw_mask(
     painter.drawImage(QPointF(bounds.topLeft()) / ratio, layer)
 
 
+def draw_highlight(painter: QPainter, stencil: "Preview", target: QRectF, visible: QRectF, fill: float) -> None:
+    """White on a dark rim, which shows on any picture."""
+    draw_mask(painter, stencil, target, visible, QColor(0, 0, 0, 150), fill=0, line=2)
+    draw_mask(painter, stencil, target, visible, QColor("white"), fill=fill, line=1)
+
+
+def draw_stroke(painter: QPainter, points: list[QPointF], color: QColor) -> None:
+    # As dots, since Qt takes long to outline a wide line that crosses itself.
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(QPen(color, STROKE_WIDTH, cap=Qt.PenCapStyle.RoundCap))
+    painter.drawPoints(QPolygonF(points))
+
+
+def ink_on(color: QColor) -> QColor:
+    luma = 0.3 * color.redF() + 0.59 * color.greenF() + 0.11 * color.blueF()
+    return QColor("black" if luma > 0.55 else "white")
+
+
 def draw_box(painter: QPainter, box: QRectF, color: QColor, line: float, *, dashed: bool = False) -> None:
     painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.setPen(QPen(QColor(0, 0, 0, 110), line + 2))  # Keeps the box in sight on its own colour.
@@ -102,8 +121,7 @@ def draw_tag(painter: QPainter, text: str, box: QRectF, visible: QRectF, color: 
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(color)
     painter.drawRoundedRect(tag, 3, 3)
-    luma = 0.3 * color.redF() + 0.59 * color.greenF() + 0.11 * color.blueF()
-    painter.setPen(QColor("black" if luma > 0.55 else "white"))
+    painter.setPen(ink_on(color))
     painter.drawText(tag, Qt.AlignmentFlag.AlignCenter, text)
 
 

@@ -13,12 +13,13 @@ from segtrack_gui.models.events import Value
 from segtrack_gui.models.scenes import Scene, Shape
 from segtrack_gui.models.viewport import Point
 from segtrack_gui.modes.mode import Mode
-from segtrack_gui.tools.tool import Tool
+from segtrack_gui.tools.tool import Press, Stroke, Tool
 from segtrack_gui.views import painting, theme
 
 ZOOM_PER_NOTCH = 1.25
 NOTCH = 120
 MASK_OPACITY = 0.35
+HIGHLIGHT_OPACITY = 0.2
 DRAG_DISTANCE = 3
 """A press that moves less is a click. More would get in the way of drawing small boxes."""
 
@@ -57,12 +58,19 @@ class Pane(QWidget):
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 for shape in scene.shapes:
                     self._draw_shape(painter, shape, visible)
+                for each in self._mode.value.highlights():
+                    area, fill = self._on_pane(each.box), HIGHLIGHT_OPACITY * self._tints
+                    painting.draw_highlight(painter, each.stencil, area, visible, fill)
             else:
                 painter.fillRect(target & visible, theme.shade(0))
                 painter.setPen(theme.shade(0.66))
                 flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
                 painter.drawText(visible.adjusted(24, 0, -24, 0), flags, self._mode.value.placeholder())
-            if sketch := self._tool.sketch.value:
+            sketch = self._tool.sketch.value
+            if isinstance(sketch, Stroke):
+                points = [QPointF(*self._viewport.to_pane(point)) for point in sketch.points]
+                painting.draw_stroke(painter, points, theme.REMOVING if sketch.removes else theme.ADDING)
+            elif sketch:
                 painting.draw_box(painter, self._on_pane(sketch), QColor("white"), 1.5, dashed=True)
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
@@ -92,7 +100,7 @@ class Pane(QWidget):
             self.setCursor(Qt.CursorShape.ClosedHandCursor)
         elif button in (Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton):
             removes = button == Qt.MouseButton.RightButton or Qt.KeyboardModifier.AltModifier in keys
-            self._tool.press(self._in_picture(event), removes)
+            self._tool.press(Press(self._in_picture(event), removes, Qt.KeyboardModifier.ShiftModifier in keys))
 
     def mouseMoveEvent(self, event: QMouseEvent | None) -> None:
         if not event:

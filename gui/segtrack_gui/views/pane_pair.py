@@ -23,6 +23,8 @@ class PanePair(QWidget):
         self.result = Pane(document, mode, lambda: mode.value.scene.value, tints=False)
         for each in modes:
             each.changed.subscribe(self.result.update)
+            each.highlighted.subscribe(self.source.update)
+            each.highlighted.subscribe(self.result.update)
             for tool in each.tools:
                 tool.sketch.subscribe(self.source.update)
                 tool.sketch.subscribe(self.result.update)

@@ -5,16 +5,26 @@ from collections.abc import Mapping
 
 from PyQt6.QtCore import QSignalBlocker, Qt
 from PyQt6.QtGui import QMouseEvent
-from PyQt6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QGridLayout, QSlider, QStyle, QVBoxLayout, QWidget
+from PyQt6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QDoubleSpinBox,
+    QGridLayout,
+    QHBoxLayout,
+    QSlider,
+    QStyle,
+    QVBoxLayout,
+    QWidget,
+)
 
-from segtrack.settings import Setting
+from segtrack.settings import Setting, choice_title
 from segtrack_gui.models.choices import Choices
 from segtrack_gui.models.events import Value, follow
 from segtrack_gui.views import theme
-from segtrack_gui.views.controls import label, tooltip
+from segtrack_gui.views.controls import action, label, tool_button, tooltip
 
 SLIDER_STEPS = 200
-FIELD_WIDTH = 132
+FIELD_WIDTH = 140
 WIDE_RANGE = 50
 """A slider whose top is this many times its bottom is logarithmic, or its useful end would be a few pixels long."""
 
@@ -79,15 +89,24 @@ class NumberField(Field):
         self.slider = Slider(Qt.Orientation.Horizontal)
         self.slider.setRange(0, SLIDER_STEPS)
         self.slider.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.grid.addWidget(self.slider, 1, 0, 1, 2)
         self.none = QCheckBox(setting.none_label or "", self)
-        self.grid.addWidget(self.none, 2, 0, 1, 2)
+        row = QHBoxLayout()
+        row.addWidget(self.slider, 1)
+        row.addWidget(self.none)
+        self.grid.addLayout(row, 1, 0, 1, 2)
         self.none.setHidden(not setting.none_label)
         self.box.setValue(setting.default or self._low)
         follow(self._show, choices)
         self.slider.valueChanged.connect(lambda step: self.box.setValue(self._value_at(step / SLIDER_STEPS)))
         self.box.valueChanged.connect(self._store)
         self.none.toggled.connect(self._store)
+
+    def show_automatic(self, value: float) -> None:
+        """Show what None came to, so that the user can carry on from there."""
+        if self.none.isChecked():
+            with QSignalBlocker(self.box):
+                self.box.setValue(value)
+            self._show()
 
     def _show(self) -> None:
         value = self._choices.values[self._setting.name]
@@ -115,15 +134,44 @@ class NumberField(Field):
 
 
 class SettingsForm(QWidget):
-    def __init__(self, choices: Choices) -> None:
+    """The common settings, and the rest behind a button. Those that the chosen method ignores are hidden."""
+
+    def __init__(self, choices: Choices, special: Mapping[str, Field] | None = None) -> None:
+        """`special` fields take the place of those that would be built."""
         super().__init__()
+        self._choices = choices
         # A list with one entry offers no choice.
-        self.fields = {each.name: _field(each, choices) for each in choices.settings if len(each.choices) != 1}
+        offered = [each for each in choices.settings if len(each.choices) != 1]
+        self.fields = {each.name: (special or {}).get(each.name) or _field(each, choices) for each in offered}
+        self.more = action(self, "More settings", self._show)
+        self.more.setCheckable(True)
+        self.reset = action(
+            self, "Defaults", choices.reset, icon="mdi6.restore", help="Go back to the default settings"
+        )
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(theme.GAP)
-        for field in self.fields.values():
-            layout.addWidget(field)
+        for name in filter(self.fields.__contains__, choices.common):
+            layout.addWidget(self.fields[name])
+        if folded := [field for name, field in self.fields.items() if name not in choices.common]:
+            row = QHBoxLayout()
+            row.addWidget(fold := tool_button(self.more, with_text=True))
+            fold.setProperty("role", "fold")
+            row.addStretch()
+            row.addWidget(tool_button(self.reset, with_text=True))
+            layout.addLayout(row)
+            for field in folded:
+                layout.addWidget(field)
+        follow(self._show, choices)
+
+    def _show(self) -> None:
+        choices, unfolded = self._choices, self.more.isChecked()
+        self.more.setIcon(theme.icon("mdi6.chevron-down" if unfolded else "mdi6.chevron-right"))
+        self.reset.setEnabled(not choices.are_defaults)
+        for setting in choices.settings:
+            if field := self.fields.get(setting.name):
+                matters = not setting.methods or choices.values["method"] in setting.methods
+                field.setVisible(matters and (unfolded or setting.name in choices.common))
 
 
 def _field(setting: Setting, choices: Choices) -> Field:
@@ -134,14 +182,9 @@ def _field(setting: Setting, choices: Choices) -> Field:
         chosen = Value(choices.values[name])
         choices.subscribe(lambda: chosen.set(choices.values[name]))
         chosen.subscribe(lambda: choices.update(**{name: chosen.value}))
-        titles = {choice: _title(choice) for choice in setting.choices}
+        titles = {choice: choice_title(choice) for choice in setting.choices}
         return Field(setting.title, setting.help, chooser(titles, chosen))
     tick = QCheckBox()
     follow(lambda: tick.setChecked(choices.values[name]), choices)
     tick.toggled.connect(lambda ticked: choices.update(**{name: ticked}))
     return Field(setting.title, setting.help, tick)
-
-
-def _title(choice: str) -> str:
-    """A name without a vowel, such as rgb, is an abbreviation."""
-    return choice.capitalize() if set(choice) & set("aeiouy") else choice.upper()

@@ -1,7 +1,6 @@
 """The tabs of the modes, the chosen mode's panel, and the objects."""
 
-from PyQt6.QtCore import Qt
-from PyQt6.QtGui import QShowEvent
+from PyQt6.QtCore import QEvent, QObject, Qt
 from PyQt6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QTabBar, QVBoxLayout, QWidget
 
 from segtrack_gui.models.events import Value, follow
@@ -40,17 +39,19 @@ class Sidebar(QFrame):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
         layout.addWidget(self.tabs)
-        layout.addWidget(self._scroller, 3)
+        layout.addWidget(self._scroller, 100)
         layout.addWidget(objects, 1)
         follow(self._show, mode)
+        panels.installEventFilter(self)
         self.tabs.currentChanged.connect(lambda index: mode.set(modes[index]))
 
-    def showEvent(self, event: QShowEvent | None) -> None:
-        self._show()
+    def eventFilter(self, watched: QObject | None, event: QEvent | None) -> bool:
+        if event and event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Show):
+            # The panel gets all the room that it needs and no more. It scrolls only in a very low window.
+            self._scroller.setMaximumHeight(self._mode.value.panel.sizeHint().height() + 2 * theme.PADDING + theme.GAP)
+        return False
 
     def _show(self) -> None:
         self.tabs.setCurrentIndex(self._modes.index(self._mode.value))
         for each in self._modes:
             each.panel.setHidden(each is not self._mode.value)
-        # The panel gets all the room that it needs and no more. It scrolls only in a very low window.
-        self._scroller.setMaximumHeight(self._mode.value.panel.sizeHint().height() + 2 * theme.PADDING + theme.GAP)

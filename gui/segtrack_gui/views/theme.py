@@ -6,6 +6,7 @@ from PyQt6.QtWidgets import QApplication
 
 GAP = 8
 PADDING = 12
+ADDING, REMOVING = QColor("#30a46c"), QColor("#e5484d")
 
 # Icons read these whenever they are painted, so changing them in place recolours every icon.
 _ink, _faded_ink, _ink_on_accent = QColor(), QColor(), QColor()
@@ -13,6 +14,10 @@ _ink, _faded_ink, _ink_on_accent = QColor(), QColor(), QColor()
 
 def icon(name: str, *, on_accent: bool = False) -> QIcon:
     return qtawesome.icon(name, color=_ink_on_accent if on_accent else _ink, color_disabled=_faded_ink)
+
+
+def tinted_icon(name: str, color: QColor) -> QIcon:
+    return qtawesome.icon(name, color=color)
 
 
 def shade(share: float, toward: QColor | None = None) -> QColor:
@@ -42,13 +47,14 @@ def follow_palette() -> str:
     for color, source in ((_ink, shade(0.85)), (_faded_ink, shade(0.3)), (_ink_on_accent, on_accent)):
         color.setRgba(source.rgba())
     line, hover, muted, faded = (shade(share).name() for share in (0.16, 0.08, 0.66, 0.35))
-    strong, tint, red = accent().name(), shade(0.22, accent()).name(), QColor("#e5484d")
+    strong, tint = accent().name(), shade(0.22, accent()).name()
     return f"""
         QToolBar {{ border: none; border-bottom: 1px solid {line}; padding: 4px {GAP}px; spacing: 4px; }}
         QToolBar::separator {{ background: {line}; width: 1px; margin: 6px; }}
         QToolButton {{ border: 1px solid transparent; border-radius: 5px; padding: 4px; }}
         QToolButton:hover, QToolButton:focus {{ background: {hover}; }}
         QToolButton:checked, QToolButton:pressed {{ background: {tint}; }}
+        QToolButton[role=fold]:checked:!hover {{ background: none; }}
         QToolButton[role=card] {{ border-color: {line}; border-radius: 8px; padding: 6px; }}
         QToolButton[role=card]:hover, QToolButton[role=card]:focus {{ border-color: {strong}; }}
         QPushButton[role=primary] {{
@@ -75,8 +81,8 @@ def follow_palette() -> str:
         QStatusBar {{ border-top: 1px solid {line}; }}
         QStatusBar::item {{ border: none; }}
         #sidebar {{ border-left: 1px solid {line}; }}
-        #banner {{ background: {shade(0.22, QColor("#30a46c")).name()}; }}
-        #banner[problem=true] {{ background: {shade(0.22, red).name()}; }}
+        #banner {{ background: {shade(0.22, ADDING).name()}; }}
+        #banner[problem=true] {{ background: {shade(0.22, REMOVING).name()}; }}
     """
 
 

@@ -1,0 +1,33 @@
+"""The panes, and under them whatever tables or plots the mode has open."""
+
+from PyQt6.QtCore import Qt
+from PyQt6.QtWidgets import QSplitter, QStackedWidget, QWidget
+
+from segtrack_gui.models.events import Value, follow
+from segtrack_gui.modes.mode import Mode
+
+FIRST_HEIGHT = 220
+
+
+class PanesWithDrawer(QSplitter):
+    def __init__(self, panes: QWidget, modes: list[Mode], mode: Value[Mode]) -> None:
+        super().__init__(Qt.Orientation.Vertical)
+        self._mode = mode
+        self._drawer = QStackedWidget()
+        self.addWidget(panes)
+        self.addWidget(self._drawer)
+        self.setChildrenCollapsible(False)
+        self.setStretchFactor(0, 1)
+        self.setSizes([1, FIRST_HEIGHT])
+        for each in modes:
+            if each.drawer.value:
+                self._drawer.addWidget(each.drawer.value)
+        follow(self._show, mode, *(each.drawer for each in modes))
+
+    def _show(self) -> None:
+        content = self._mode.value.drawer.value
+        if content:
+            if self._drawer.indexOf(content) < 0:
+                self._drawer.addWidget(content)
+            self._drawer.setCurrentWidget(content)
+        self._drawer.setHidden(content is None)

@@ -1,0 +1,100 @@
+"""Draws a chart."""
+
+from typing import Any
+
+from PyQt6.QtCore import QPointF, QRectF, Qt, pyqtSignal
+from PyQt6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QPolygonF, QTransform
+from PyQt6.QtWidgets import QWidget
+
+from segtrack.charts import Chart
+from segtrack_gui.models.events import Value
+from segtrack_gui.views import theme
+
+TITLE_HEIGHT = 30
+TICK_WIDTH = 40
+RIMMED_SIZE = 8
+"""Dots from this size up get a rim, which sets them off from smaller ones of the same colour."""
+Align = Qt.AlignmentFlag
+
+
+class Plot(QWidget):
+    clicked = pyqtSignal(float)
+    """With the x value under the pointer."""
+
+    def __init__(self, chart: Value[Chart | None]) -> None:
+        super().__init__()
+        self._chart = chart
+        self.setMinimumSize(150, 110)
+        chart.subscribe(self.update)
+
+    def placement(self, chart: Chart) -> QTransform:
+        """From the chart's values to the widget's pixels."""
+        area = self._area(chart)
+        across, up = area.width() / (chart.x.high - chart.x.low), area.height() / (chart.y.high - chart.y.low)
+        return QTransform(across, 0, 0, -up, area.left() - chart.x.low * across, area.bottom() + chart.y.low * up)
+
+    def mousePressEvent(self, event: QMouseEvent | None) -> None:
+        if event and (chart := self._chart.value) and self._area(chart).contains(event.position()):
+            place = self.placement(chart)
+            self.clicked.emit((event.position().x() - place.dx()) / place.m11())
+
+    def paintEvent(self, event: QPaintEvent | None) -> None:
+        chart = self._chart.value
+        if chart is None:
+            return
+        area, place = self._area(chart), self.placement(chart)
+        with QPainter(self) as painter:
+            painter.fillRect(area, self.palette().base())
+            self._draw_axes(painter, chart, area, place)
+            painter.setClipRect(area)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(QPen(theme.accent(), 1.5))
+            for line in chart.lines:
+                painter.drawPolyline(place.map(_polygon(line)))
+            for dots in chart.dots:
+                points = place.map(_polygon(dots.points))
+                rims = [(theme.shade(0.8), dots.size + 2)] if dots.size >= RIMMED_SIZE else []
+                for color, size in (*rims, (QColor(dots.color), dots.size)):
+                    painter.setPen(QPen(color, size, cap=Qt.PenCapStyle.RoundCap))
+                    painter.drawPoints(points)
+            if chart.level is not None:
+                height = place.map(QPointF(0, chart.level)).y()
+                painter.setPen(QPen(theme.shade(0.7), 1, Qt.PenStyle.DashLine))
+                painter.drawLine(QPointF(area.left(), height), QPointF(area.right(), height))
+            if chart.mark:
+                painter.setPen(QPen(theme.shade(0.9), 2))
+                painter.drawEllipse(place.map(QPointF(*chart.mark)), 4.5, 4.5)
+
+    def _area(self, chart: Chart) -> QRectF:
+        line = self.fontMetrics().height()
+        left, below = (TICK_WIDTH + line) * bool(chart.y.label), 2 * line * bool(chart.x.label)
+        return QRectF(self.rect()).adjusted(left, TITLE_HEIGHT, -1, -1 - below)
+
+    def _draw_axes(self, painter: QPainter, chart: Chart, area: QRectF, place: QTransform) -> None:
+        line = self.fontMetrics().height()
+        painter.setPen(theme.shade(0.16))
+        painter.drawRect(area)
+        painter.setPen(theme.shade(0.66))
+        title = self.fontMetrics().elidedText(chart.title, Qt.TextElideMode.ElideRight, round(area.width()))
+        painter.drawText(QRectF(area.left(), 0, area.width(), TITLE_HEIGHT), Align.AlignVCenter, title)
+        for tick in chart.x.ticks:
+            x = place.map(QPointF(tick, 0)).x()
+            painter.drawText(QRectF(x - 30, area.bottom() + 1, 60, line), Align.AlignCenter, _short(tick))
+        for tick in chart.y.ticks:
+            y = place.map(QPointF(0, tick)).y()
+            painter.drawText(QRectF(0, y - line / 2, area.left() - 4, line), Align.AlignRight, _short(tick))
+        painter.drawText(
+            QRectF(area.left(), area.bottom() + line, area.width(), line), Align.AlignCenter, chart.x.label
+        )
+        painter.rotate(-90)
+        painter.drawText(QRectF(-area.center().y() - 100, 0, 200, line), Align.AlignCenter, chart.y.label)
+        painter.resetTransform()
+
+
+def _polygon(points: Any) -> QPolygonF:
+    return QPolygonF([QPointF(x, y) for x, y in points.tolist()])
+
+
+def _short(value: float) -> str:
+    unit, suffix = next((each for each in ((1e9, "G"), (1e6, "M"), (1e3, "k")) if abs(value) >= each[0]), (1, ""))
+    return f"{value / unit:.4g}{suffix}"

@@ -1,0 +1,161 @@
+"""Fit the two networks of the selection: python scripts/fit_selection.py BSDS_TRAIN_FOLDER OBJECTS_TSV
+
+OBJECTS_TSV has the columns image and mask, with paths from its own folder: the objects of the Berkeley interactive
+segmentation set (McGuinness and O'Connor, 2010) whose pictures are in the training split. BSDS segments that the
+frame barely touches serve as further objects. Examples come from simulated users, who click where the network so far
+is most wrong. Fit the merge cost first, since the selection rests on the tree.
+"""
+
+import csv
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+from scipy.special import expit
+
+from fitting.bsds import Example, read_examples, vary
+from fitting.networks import fit_network, save_network
+from segtrack.boxes import Box
+from segtrack.selecting.border import describe_band
+from segtrack.selecting.evidence import Judge, judge_patches
+from segtrack.selecting.hints import Hints
+from segtrack.selecting.patches import Patches
+from segtrack.selecting.selector import PATCH_WEIGHTS, PIXEL_WEIGHTS, close_up, patches_of, surroundings
+from segtrack_core.network import Network, evaluate
+
+PASSES = 0.25, 1, 1, 1  # The share of the pictures in each pass.
+REPEATS = 3  # Of each outlined object in a pass, as there are few.
+GOOD_ENOUGH = 0.93
+PATCH_SAMPLING, PIXEL_SAMPLING = 120, 0.06
+
+Mask = NDArray[np.bool_]
+
+
+@dataclass
+class Lessons:
+    inputs: list[NDArray[np.float16]] = field(default_factory=list)
+    targets: list[NDArray[np.floating]] = field(default_factory=list)
+
+    def add(
+        self, features: NDArray[np.float32], targets: NDArray[np.floating], rates: object, random: np.random.Generator
+    ) -> None:
+        rows = np.repeat(np.arange(len(features)), random.poisson(rates, len(features)))
+        self.inputs.append(features[rows].astype(np.float16))
+        self.targets.append(targets[rows])
+
+    def fit(self, widths: tuple[int, int], noise: float) -> Network:
+        return fit_network(np.concatenate(self.inputs), np.concatenate(self.targets), widths, epochs=2, noise=noise)
+
+
+def read_objects(table: Path) -> Iterator[Example]:
+    with table.open() as rows:
+        for row in csv.DictReader(rows, delimiter="\t"):
+            image, mask = (Image.open(table.parent / row[column]) for column in ("image", "mask"))
+            yield np.array(image.convert("RGB")), (np.array(mask.convert("L"))[None] == 255).astype(np.uint8)
+
+
+def objects_in(segments: NDArray[np.uint8], random: np.random.Generator) -> list[Mask]:
+    """Whatever the large segments at the frame enclose, and one single segment."""
+    areas = np.bincount(segments.ravel()) / segments.size
+    rim = np.concatenate([segments[0], segments[-1], segments[:, 0], segments[:, -1]])
+    backdrop = np.bincount(rim, minlength=len(areas)) / len(rim) > 0.2 * np.sqrt(areas)
+    count, parts = cv2.connectedComponents((~backdrop[segments]).view(np.uint8), connectivity=4)
+    things = [mask for mask in (parts == part for part in range(1, count)) if 0.005 < mask.mean() < 0.6]
+    single = segments == random.choice(len(areas), p=np.sqrt(areas) / np.sqrt(areas).sum())
+    return sorted(things, key=np.count_nonzero)[-2:] + [single] * bool(
+        0.002 < single.mean() < 0.6 and random.random() < 0.5
+    )
+
+
+def next_click(hints: Hints, mask: Mask, truth: Mask, random: np.random.Generator) -> Hints:
+    """Somewhere deep in the largest error."""
+    errors = truth & ~mask, mask & ~truth
+    depths = np.array([cv2.distanceTransform(np.pad(e, 1).view(np.uint8), cv2.DIST_L2, 3)[1:-1, 1:-1] for e in errors])
+    side, y, x = np.unravel_index(
+        random.choice(np.flatnonzero(depths >= random.uniform(0.6, 1.2) ** 0.5 * depths.max() / 1.1)), depths.shape
+    )
+    points = [hints.inside, hints.outside]
+    points[side] = np.vstack([points[side], [x, y]])
+    return Hints(points[0], points[1], hints.box)
+
+
+def simulate(
+    patches: Patches,
+    truth: Mask,
+    box: Box | None,
+    judge: Judge,
+    lessons: tuple[Lessons, Lessons | None],
+    random: np.random.Generator,
+) -> None:
+    shares = np.bincount(patches.labels.ravel(), truth.ravel()) / np.bincount(patches.labels.ravel())
+    stakes = np.minimum(patches.areas / truth.mean(), 0.02)
+
+    def learning(features: NDArray[np.float32]) -> NDArray[np.float32]:
+        odds = judge(features)
+        lessons[0].add(features, shares, PATCH_SAMPLING * stakes * (0.1 + 3.6 * expit(odds) * expit(-odds)), random)
+        return odds
+
+    hints, mask = Hints.checked(truth.shape, [], [], box), np.zeros_like(truth)
+    for click in range(random.choice([1, 1, 4] if box else [4, 6, 14])):
+        if click or not box:
+            hints = next_click(hints, mask, truth, random)
+        odds = judge_patches(patches, hints, learning)
+        mask = odds[patches.labels] > 0
+        overlap = (mask & truth).sum() / (mask | truth).sum()
+        if lessons[1] and overlap > 0.7:
+            band = describe_band(patches, hints, odds)
+            lessons[1].add(
+                band.features, truth[band.area][band.open], PIXEL_SAMPLING * (0.1 / truth.mean()) ** 0.5, random
+            )
+        if overlap > GOOD_ENOUGH:
+            break
+
+
+def practice(
+    example: Example, outlined: bool, judge: Judge, lessons: tuple[Lessons, Lessons], random: np.random.Generator
+) -> None:
+    image, truths = vary(example, random)
+    things = [truths[0] > 0] if outlined else objects_in(truths[random.integers(len(truths))], random)
+    things = [thing for thing in things if thing.sum() > 100]
+    # Only the outlined objects are true to the pixel.
+    taught = lessons[0], lessons[1] if outlined else None
+    patches = patches_of(image) if things else None
+    for truth in things:
+        simulate(patches, truth, None, judge, taught, random)
+    for truth in things[:1]:
+        x, y, width, height = cv2.boundingRect(truth.view(np.uint8))
+        slack = np.abs(random.normal(0, random.choice([0.003, 0.05]), (2, 2))) * (width, height)
+        box = Box(*((x, y) - slack[0]), *((width, height) + slack.sum(0))).clipped(truth.shape)
+        area = surroundings(box, truth.shape)
+        picture = close_up(image, area)
+        seen = cv2.resize(truth[area.slices] * 1.0, picture.shape[1::-1]) > 0.5
+        box = Hints.checked(truth.shape, [], [], box).within(area, seen.shape).box
+        simulate(patches_of(picture), seen, box, judge, taught, random)
+
+
+def fit(pictures: list[Example], objects: list[Example]) -> tuple[Network, Network]:
+    random, lessons = np.random.default_rng(0), (Lessons(), Lessons())
+    examples = [(example, False) for example in pictures] + [(example, True) for example in objects] * REPEATS
+    judge: Judge = lambda features: features[:, 0].copy()  # noqa: E731  The random walk alone gets things going.
+    for number, share in enumerate(PASSES):
+        for example, outlined in examples:
+            if random.random() < share:
+                practice(example, outlined, judge, lessons, random)
+        network = lessons[0].fit((96, 32), noise=0.15)
+        judge = partial(evaluate, network)
+        print(f"Pass {number + 1}: {sum(map(len, lessons[0].targets)):,} examples", flush=True)
+        if number == 0:
+            lessons = Lessons(), Lessons()
+    return network, lessons[1].fit((32, 32), noise=0.03)
+
+
+if __name__ == "__main__":
+    networks = fit(list(read_examples(Path(sys.argv[1]))), list(read_objects(Path(sys.argv[2]))))
+    for fitted, path in zip(networks, (PATCH_WEIGHTS, PIXEL_WEIGHTS), strict=True):
+        save_network(fitted, path)

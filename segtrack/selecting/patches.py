@@ -1,0 +1,97 @@
+"""A picture as a graph of small patches, with all that can be known of them before the first click."""
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from segtrack.regions.cues import find_words, measure_cues
+from segtrack.regions.tree import RegionTree
+from segtrack_core import region_graph as columns
+from segtrack_core.agglomeration import meeting_levels
+from segtrack_core.enlarging import majority_labels
+from segtrack_core.filtering import ABSENT
+from segtrack_core.lanes import LANES
+from segtrack_core.nearest_neighbors import nearest_neighbors
+from segtrack_core.regions import label_regions
+
+LEVELS = -3.2, -2.3, -1.6, -1.0, -0.4, 0.3, 1.1  # The cuts of the tree that a patch's groups come from.
+WORDS = 48
+_CELLS = 256  # A region larger than one cell of this grid is divided along it, so that clicks can part it.
+_LIKE_PATCHES = 12
+
+
+class Patches:
+    """Positions and lengths are in units of the square root of the picture's area."""
+
+    def __init__(self, image: NDArray[np.uint8], tree: RegionTree) -> None:
+        self.image, cues, self.unit = image, measure_cues(image), np.sqrt(tree.leaves.size)
+        self.labels, self.count = _divide(tree)
+        self.lab = np.ascontiguousarray(np.moveaxis(cues.lab, 0, 2))
+        regions, borders, self.ends = columns.build_graph(self.labels, self.count, cues)
+        means, self.lengths = regions / regions[:, [columns.AREA]], borders[:, columns.LENGTH] / self.unit
+        self.areas = regions[:, columns.AREA] / self.labels.size
+        self.colors, self.positions = (
+            means[:, columns.SUM_L : columns.SUM_B + 1],
+            means[:, columns.SUM_X : columns.SUM_Y + 1],
+        )
+        self.frame = regions[:, columns.TOP : columns.SIDES + 1] / self.unit
+        """How much of the picture's top, bottom and sides each patch touches."""
+        self.textures = means[:, -LANES:]
+
+        self.words = find_words([cues.lab[0] * 0.7, cues.lab[1], cues.lab[2]], WORDS)
+        counts = np.bincount(((self.labels + 1) * WORDS + self.words).ravel(), minlength=(self.count + 1) * WORDS)
+        self.palettes = (counts.reshape(-1, WORDS)[1:] / regions[:, [columns.AREA]]).astype(np.float32)
+
+        leaves = majority_labels(self.labels, self.count, tree.leaves)
+        cuts = np.searchsorted(tree.merges.levels, LEVELS)
+        self.groups = [tree.merges.groups(tree.count, merges)[leaves] for merges in cuts]
+        pairs = leaves[self.ends]
+        self.levels = np.where(pairs[:, 0] == pairs[:, 1], -9, meeting_levels(*tree.merges, tree.count, pairs)).clip(
+            -5, 2.5
+        )
+        """For each border, the level of the tree at which it goes."""
+        self.contrasts = np.linalg.norm(self.colors[self.ends[:, 0]] - self.colors[self.ends[:, 1]], axis=1)
+        self.steps = (borders[:, columns.STEP_L] ** 2 + 4 * borders[:, columns.STEP_AB] ** 2) / borders[
+            :, columns.LENGTH
+        ] ** 2
+        self.gaps = np.linalg.norm(self.positions[self.ends[:, 0]] - self.positions[self.ends[:, 1]], axis=1)
+        self.blends = [
+            self._averaging(self.matrix(self.lengths * weights))
+            for weights in (1, np.exp(-1.5 * self.levels), 1 / (self.contrasts + 2) ** 2)
+        ] + [self._averaging(self._like(reach)) for reach in (250, 50)]
+        """Matrices that average a value over each patch's neighbours, in several senses of the word."""
+        self.appearance = means[:, [0, 1, 4, 5, 10]]
+
+    def matrix(self, weights: NDArray[np.floating]) -> sparse.csr_array:
+        """The symmetric matrix of a weight for each border."""
+        both = np.vstack([self.ends, self.ends[:, ::-1]])
+        return sparse.csr_array((np.tile(weights, 2), both.T), (self.count, self.count), np.float64)
+
+    def position_of(self, pixels: NDArray[np.number]) -> NDArray[np.float64]:
+        return (pixels - np.array(self.labels.shape[::-1]) / 2) / self.unit
+
+    def under(self, pixels: NDArray[np.int64]) -> NDArray[np.bool_]:
+        found = np.zeros(self.count + 1, np.bool_)
+        found[self.labels[pixels[:, 1], pixels[:, 0]]] = True
+        return found[:-1]
+
+    def _like(self, reach: float) -> sparse.csr_array:
+        """The patches nearest in colour and place, where the unit of length counts as `reach` in Lab."""
+        count = min(_LIKE_PATCHES + 1, self.count)
+        near = nearest_neighbors(np.hstack([self.colors * (0.7, 1.4, 1.4), self.positions * reach]), count)[0][:, 1:]
+        rows = np.arange(self.count + 1) * (count - 1)
+        return sparse.csr_array((np.sqrt(self.areas)[near].ravel(), near.ravel(), rows), (self.count, self.count))
+
+    @staticmethod
+    def _averaging(matrix: sparse.csr_array) -> sparse.csr_array:
+        return sparse.diags_array(1 / np.maximum(matrix.sum(1), 1e-30)) @ matrix
+
+
+def _divide(tree: RegionTree) -> tuple[NDArray[np.int32], int]:
+    leaves, (height, width) = tree.leaves, tree.leaves.shape
+    side = max(round((leaves.size / _CELLS) ** 0.5), 2)
+    large = np.bincount(leaves.ravel() + 1) > side * side
+    cells = np.add.outer(np.arange(height) // side % 2 * 2, np.arange(width) // side % 2)
+    flat = np.zeros((height, width, 3), np.int16)
+    flat[leaves < 0] = ABSENT
+    return label_regions(flat, 1, (leaves * 4 + cells * large[leaves + 1]).astype(np.int32))
