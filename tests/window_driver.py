@@ -4,13 +4,13 @@ import threading
 import time
 
 import numpy as np
-from PyQt6.QtCore import QPoint, QPointF, Qt
-from PyQt6.QtGui import QImage, QKeySequence, QWheelEvent
+from PyQt6.QtCore import QEvent, QPoint, QPointF, Qt
+from PyQt6.QtGui import QImage, QKeySequence, QMouseEvent, QWheelEvent
 from PyQt6.QtTest import QTest
-from PyQt6.QtWidgets import QApplication, QDialog, QMessageBox, QPushButton
+from PyQt6.QtWidgets import QApplication, QDialog, QMessageBox, QPushButton, QToolButton
 
 LEFT, MIDDLE, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.MiddleButton, Qt.MouseButton.RightButton
-NO_KEYS = Qt.KeyboardModifier.NoModifier
+NO_KEYS, SHIFT = Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier
 PATIENCE = 300_000
 """Milliseconds. Long enough for the first compile on a slow machine."""
 
@@ -67,6 +67,32 @@ class Driver:
         QTest.mouseRelease(self.pane, button, NO_KEYS, end)
         self.settle()
 
+    def hover(self, x, y):
+        point, none = QPointF(self.at(x + 0.5, y + 0.5)), Qt.MouseButton.NoButton
+        QApplication.sendEvent(self.pane, QMouseEvent(QEvent.Type.MouseMove, point, point, none, none, NO_KEYS))
+        self.settle()
+
+    def trigger(self, action, *, settle=True):
+        """Click the button that shows an action."""
+        button = next(each for each in self.window.findChildren(QToolButton) if each.defaultAction() is action)
+        assert button.isVisible()
+        QTest.mouseClick(button, LEFT)
+        if settle:
+            self.settle()
+
+    def choose_tab(self, mode):
+        tabs = self.editor.sidebar.tabs
+        QTest.mouseClick(tabs, LEFT, pos=tabs.tabRect(self.editor.modes.index(mode)).center())
+        self.settle()
+
+    def choose(self, box, title):
+        """Step through a drop-down list with the arrow keys."""
+        steps = box.findText(title) - box.currentIndex()
+        for _ in range(abs(steps)):
+            QTest.keyClick(box, Qt.Key.Key_Down if steps > 0 else Qt.Key.Key_Up)
+        assert box.currentText() == title
+        self.settle()
+
     def wheel(self, where, notches):
         point, turn = QPointF(where), QPoint(0, 120 * notches)
         phase = Qt.ScrollPhase.NoScrollPhase
@@ -95,8 +121,10 @@ class Driver:
         QTest.mouseClick(next(button for button in buttons if button.text().replace("&", "") == title), LEFT)
         self.settle()
 
-    def export(self, folder):
+    def export(self, folder, format=None):
         self.press("Ctrl+E")
+        if format:
+            self.choose(self.dialog(QDialog).format, format)
         self.type_into(self.dialog(QDialog).folder, str(folder))
         self.answer("Export")
 

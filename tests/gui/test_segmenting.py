@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 from PIL import Image
 from PyQt6 import sip
-from PyQt6.QtCore import Qt
+from PyQt6.QtCore import QPoint, Qt
 from PyQt6.QtTest import QTest
 from PyQt6.QtWidgets import QDialog, QLabel
 
 from segtrack.settings import SegmentSettings
 from segtrack_gui.models import segmenter
-from window_driver import LEFT, RIGHT, pixels_of
+from window_driver import LEFT, RIGHT, SHIFT, pixels_of
 
 RED, GREEN, BLUE = range(20), range(20, 40), range(40, 64)
 
@@ -45,8 +45,78 @@ def test_clicks_add_and_remove_regions(user, stripes):
     assert columns(item) == {*RED, *BLUE}
     user.click(60, 9, keys=Qt.KeyboardModifier.AltModifier)
     assert columns(item) == {*RED}
-    user.click(1, 1, RIGHT)
+
+
+def test_shift_clicks_take_exactly_the_region_and_the_last_takes_the_object(user, stripes):
+    user.open(stripes)
+    user.click(5, 5, keys=SHIFT)
+    user.click(50, 5, keys=SHIFT)
+    assert columns(user.objects[0]) == {*RED, *BLUE}
+    user.click(60, 40, RIGHT, SHIFT)
+    assert columns(user.objects[0]) == {*RED}
+    user.click(1, 1, RIGHT, SHIFT)
     assert not user.objects
+
+
+def test_a_scribble_marks_all_that_it_crosses(user, stripes):
+    user.open(stripes)
+    user.drag((5, 20), (55, 20))
+    assert columns(user.objects[0]) == {*RED, *GREEN, *BLUE}
+    user.drag((58, 20), (23, 20), RIGHT)
+    mask = user.objects[0].states[0].mask
+    assert mask[20, 5:20].all()
+    assert not mask[20, 24:58].any()
+
+
+def test_a_click_corrects_a_mask_that_came_from_elsewhere(user, stripes):
+    user.open(stripes)
+    given = np.zeros((48, 64), bool)
+    given[:, GREEN] = True
+    user.document.selected.set(user.document.project.add_object(mask=given))
+    user.click(50, 5)
+    assert columns(user.objects[0]) == {*GREEN, *BLUE}
+
+
+def test_the_detail_and_the_count_cut_the_tree_without_segmenting_again(user, stripes, gate, slow_segment):
+    gate.opened.set()
+    user.open(stripes)
+    mode = user.editor.segment
+    detail, count = mode.form.fields["detail"], mode.form.fields["n_regions"].control
+    assert count.value() == 3
+    user.type_into(count, "2")
+    user.press("Return")
+    assert mode.summary.text() == "2 regions"
+    QTest.mouseClick(detail.slider, LEFT, pos=QPoint(1, detail.slider.height() // 2))
+    user.settle()
+    assert (mode.summary.text(), count.value()) == ("1 region", 1)
+    assert len(slow_segment) == 1
+
+
+def test_hovering_outlines_the_region_at_the_present_detail(user, stripes):
+    user.open(stripes)
+    mode, before = user.editor.segment, pixels_of(user.pane)
+    user.hover(30, 5)
+    assert [each.box for each in mode.highlights()] == [(20, 0, 20, 48)]
+    assert (pixels_of(user.pane) != before)[user.at(30, 30).y(), user.at(30, 30).x()].any()
+    mode.segmenter.choices.update(detail=0)
+    user.settle()
+    assert [each.box for each in mode.highlights()] == [(0, 0, 64, 48)]
+    user.press("R")
+    assert not mode.highlights()
+
+
+def test_a_large_image_shows_a_preview_first(user, stripes, tmp_path, gate, slow_segment):
+    Image.open(stripes).resize((1600, 1000), Image.Resampling.NEAREST).save(tmp_path / "large.png")
+    user.workspace.open(tmp_path / "large.png")
+    user.wait(lambda: gate.reached.is_set() and user.editor.segment.scene.value)
+    mode = user.editor.segment
+    assert mode.scene.value.picture.size[0] < 1600
+    assert mode.summary.text().startswith("Preview")
+    user.click(100, 100, keys=SHIFT, settle=False)
+    gate.opened.set()
+    user.settle()
+    assert mode.scene.value.picture.size == (1600, 1000)
+    assert columns(user.objects[0]) == set(range(500))
 
 
 def test_objects_are_made_selected_and_deleted(user, stripes):
@@ -93,6 +163,7 @@ def test_clicks_wait_for_the_segmentation(user, stripes, gate, slow_segment):
 def test_the_newest_settings_win_off_the_ui_thread(user, stripes, gate, slow_segment):
     user.workspace.open(stripes)
     user.wait(gate.reached.is_set)
+    user.trigger(user.editor.segment.form.more, settle=False)
     box = user.editor.segment.form.fields["color_radius"].control
     for text in ("11", "12", "13"):
         user.type_into(box, text)
@@ -134,6 +205,9 @@ def test_the_form_offers_every_setting_and_keeps_it_in_range(user, stripes):
     fields = mode.form.fields
     assert set(fields) == set(SegmentSettings.model_fields)
     assert all(field.toolTip() for field in fields.values())
+    assert {name for name, field in fields.items() if field.isVisible()} == {"detail", "n_regions"}
+    user.trigger(mode.form.more)
+    assert all(field.isVisible() for field in fields.values())
     user.type_into(fields["spatial_radius"].box, "0")
     user.press("Return")
     assert mode.segmenter.current.settings["spatial_radius"] == 1
@@ -143,7 +217,7 @@ def test_the_form_offers_every_setting_and_keeps_it_in_range(user, stripes):
     fields["spatial_radius"].none.setFocus()
     user.press("Space")
     assert mode.segmenter.current.settings["spatial_radius"] is None
-    mode.reset.trigger()
+    mode.form.reset.trigger()
     user.settle()
     assert mode.segmenter.current.regions.settings == SegmentSettings()
     assert fields["spatial_radius"].box.value() == SegmentSettings().spatial_radius

@@ -48,6 +48,7 @@ class Segmenter:
         self.choices.subscribe(self._follow_detail)
         self.analysis.result.subscribe(partial(self._show_draft, None))
         self.view.subscribe(self._paint)
+        document.playhead.scene.subscribe(self._leave_draft)
         for event in (self.analysis.worker.changed, self._painter.changed, document.playhead.scene):
             event.subscribe(self.changed.announce)
 
@@ -76,6 +77,11 @@ class Segmenter:
     def _show_draft(self, draft: Analyzed[Segmentation] | None) -> None:
         self._draft = draft
         self._paint()
+
+    def _leave_draft(self) -> None:
+        """Back on the frame that was finished, after a draft of another."""
+        if self._draft and self.analysis.current:
+            self._show_draft(None)
 
     def _follow_detail(self) -> None:
         """Whichever of the detail and the count was set last decides."""

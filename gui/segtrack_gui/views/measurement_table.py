@@ -87,7 +87,9 @@ class MeasurementTable(QWidget):
         view.setWordWrap(False)
         view.setTabKeyNavigation(False)
         across, down, selection = view.horizontalHeader(), view.verticalHeader(), view.selectionModel()
-        assert across and down and selection
+        assert across
+        assert down
+        assert selection
         across.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         across.setHighlightSections(False)
         across.setSortIndicator(0, Qt.SortOrder.AscendingOrder)
