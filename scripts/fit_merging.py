@@ -9,12 +9,11 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import xlogy
 
-from fitting.bsds import Example, read_examples
+from fitting.bsds import Example, read_examples, vary
 from fitting.networks import fit_network, save_network
 from segtrack.regions.cues import measure_cues
 from segtrack.regions.tree import WEIGHTS
@@ -32,23 +31,6 @@ PASSES = 3
 SAMPLING = 4.0  # A border's chance of becoming an example, per square root of the information at stake.
 
 Cost = Callable[[NDArray[np.float32]], NDArray[np.float32]]
-
-
-def vary(example: Example, random: np.random.Generator) -> Example:
-    """Crop, scale, mirror and retone, as another photographer might have."""
-    image, truths = example
-    height, width = (np.array(image.shape[:2]) * random.uniform(0.7, 1.15, 2).clip(max=1)).astype(int)
-    top, left = random.integers(image.shape[0] - height + 1), random.integers(image.shape[1] - width + 1)
-    crop = np.s_[top : top + height, left : left + width]
-    scale = np.exp(random.uniform(-0.3, 0.35))
-    size = round(width * scale), round(height * scale)
-    picture = cv2.resize(image[crop], size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC) / 255
-    grey = picture.mean(2, keepdims=True)
-    picture = (grey + (picture - grey) * (random.random() > 0.04) * np.exp(random.normal(0, 0.2))).clip(0, 1)
-    picture = (picture ** np.exp(random.normal(0, 0.15) + random.normal(0, 0.04, 3)) * 255).round().astype(np.uint8)
-    labels = np.array([cv2.resize(truth[crop], size, interpolation=cv2.INTER_NEAREST_EXACT) for truth in truths])
-    step = random.choice([1, -1])
-    return picture[:, ::step].copy(), labels[:, :, ::step]
 
 
 def information(counts: NDArray[np.floating]) -> NDArray[np.floating]:

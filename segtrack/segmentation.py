@@ -14,8 +14,9 @@ from segtrack.measurements import Measurements, measure_labels
 from segtrack.media import to_rgb8
 from segtrack.overlays import distinct_colors_for
 from segtrack.regions.analysis import build_trees, filter_image
-from segtrack.regions.selection import Point, Selector
 from segtrack.regions.tree import RegionTree
+from segtrack.selecting.hints import Point
+from segtrack.selecting.selector import Selector
 from segtrack.settings import FilterSettings, Progress, SegmentSettings
 
 VIEWS = {"means": "Mean colours", "borders": "Borders", "distinct": "Distinct colours", "filtered": "Filtered"}
@@ -58,13 +59,18 @@ class Segmentation:
         return self.at(detail, n_regions).labels
 
     def select(
-        self, inside: Iterable[Point] = (), outside: Iterable[Point] = (), box: Iterable[float] | None = None
+        self,
+        inside: Iterable[Point] = (),
+        outside: Iterable[Point] = (),
+        box: Iterable[float] | None = None,
+        start: ArrayLike | None = None,
     ) -> NDArray[np.bool_]:
         """The mask of the object that holds the `inside` points and none of the `outside` ones, or that fills `box`.
 
-        Each given pixel ends up on its side. The result does not depend on the detail.
+        With `start`, a mask from elsewhere, the points mend that mask instead. Each given pixel ends up on its side,
+        unless it is transparent. The result does not depend on the settings.
         """
-        return self._selector.select(inside, outside, box)
+        return self._selector.select(inside, outside, box, start)
 
     def measure(self) -> Measurements:
         """A row for each label."""
@@ -101,4 +107,5 @@ def segment(image: ArrayLike, *, progress: Progress | None = None, **settings: A
     """
     options, picture = SegmentSettings.of(**settings), to_rgb8(image)
     tree, reduced = build_trees(picture, options, progress)
-    return Segmentation(picture, options, np.asarray(image), tree, Selector(picture, reduced))
+    usual = options.model_dump(exclude_defaults=True).keys() <= {"detail", "n_regions"}
+    return Segmentation(picture, options, np.asarray(image), tree, Selector(picture, reduced if usual else None))

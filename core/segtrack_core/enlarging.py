@@ -8,32 +8,31 @@ from numpy.typing import NDArray
 from segtrack_core.compiler import inlined, kernel, unsigned
 from segtrack_core.distances import squared_distances
 from segtrack_core.elementary import exp
-from segtrack_core.filtering import RADIUS
 from segtrack_core.lanes import LANES, bits, least, load, lowest_bit, total, where
 from segtrack_core.threads import map_ranges
 
-# Deviations of a vote's weight: in reduced pixels, and in colour radii. Wider gives smoother borders where the
-# colours tell nothing, and follows faint edges less.
-_SPATIAL_SPREAD, _COLOR_SPREAD = 0.8, 0.6
+# The deviation of a vote's weight, in reduced pixels. Wider gives smoother borders, and loses thin parts.
+_SPATIAL_SPREAD = 0.8
 
 
 def enlarge_labels(
-    labels: NDArray[np.int32], modes: NDArray[np.int16], full_modes: NDArray[np.int16]
+    labels: NDArray[np.int32], colors: NDArray[np.integer], full_colors: NDArray[np.integer], spread: float
 ) -> NDArray[np.int32]:
     """Each full-size pixel takes the label that the nearest 4x4 reduced pixels of its colour vote for.
 
-    This is joint bilateral upsampling (Kopf et al., 2007).
+    This is joint bilateral upsampling (Kopf et al., 2007). `spread` is the deviation of a vote's weight in colour.
     """
-    enlarged = np.empty(full_modes.shape[:2], np.int32)
-    map_ranges(partial(_vote, labels, modes, full_modes, enlarged), len(enlarged), 64)
+    enlarged = np.empty(full_colors.shape[:2], np.int32)
+    map_ranges(partial(_vote, labels, colors, full_colors, spread, enlarged), len(enlarged), 64)
     return enlarged
 
 
 @kernel
 def _vote(
     labels: NDArray[np.int32],
-    modes: NDArray[np.int16],
-    full_modes: NDArray[np.int16],
+    colors: NDArray[np.integer],
+    full_colors: NDArray[np.integer],
+    spread: float,
     enlarged: NDArray[np.int32],
     top: int,
     bottom: int,
@@ -46,13 +45,13 @@ def _vote(
             column = (x + 0.5) * across - 0.5
             if int(column + 1) != gathered:
                 gathered = int(column + 1)
-                _gather(labels, modes, gathered - 2, int(row + 1) - 2, voters, votes)
+                _gather(labels, colors, spread, gathered - 2, int(row + 1) - 2, voters, votes)
                 unanimous = bits(load(votes, 0) == votes[0]) == (1 << LANES) - 1
             winner, most = votes[0], np.float32(0)
             if not unanimous:
                 pixel[0, 0], pixel[0, 1] = column / _SPATIAL_SPREAD, row / _SPATIAL_SPREAD
                 for channel in range(3):
-                    pixel[0, 2 + channel] = full_modes[y, x, channel] / (_COLOR_SPREAD * RADIUS)
+                    pixel[0, 2 + channel] = full_colors[y, x, channel] / spread
                 distances = squared_distances(voters, 0, pixel, 0)
                 weights, uncounted = exp((least(distances) - distances) * 0.5), (1 << LANES) - 1
                 while uncounted:
@@ -66,7 +65,8 @@ def _vote(
 @inlined
 def _gather(
     labels: NDArray[np.int32],
-    modes: NDArray[np.int16],
+    colors: NDArray[np.integer],
+    spread: float,
     left: int,
     top: int,
     voters: NDArray[np.float32],
@@ -77,7 +77,7 @@ def _gather(
         y = unsigned(min(max(top + lane // 4, 0), labels.shape[0] - 1))
         votes[lane], voters[0, lane], voters[1, lane] = labels[y, x], x / _SPATIAL_SPREAD, y / _SPATIAL_SPREAD
         for channel in range(3):
-            voters[2 + channel, lane] = modes[y, x, channel] / (_COLOR_SPREAD * RADIUS)
+            voters[2 + channel, lane] = colors[y, x, channel] / spread
 
 
 @kernel

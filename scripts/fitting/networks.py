@@ -1,5 +1,6 @@
 """Fitting the small networks that `segtrack_core.network` evaluates, with NumPy alone."""
 
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -28,10 +29,7 @@ def fit_network(
     sample = inputs[:: 1 + len(inputs) // 100_000].astype(np.float32)
     mean, scale = sample.mean(0), np.where(sample.std(0) > 1e-6, 1 / (sample.std(0) + 1e-9), 0).astype(np.float32)
     sizes = [inputs.shape[1], *widths, 1]
-    layers = [
-        random.normal(0, rows**-0.5, (rows + 1, columns)).astype(np.float32)
-        for rows, columns in zip(sizes, sizes[1:], strict=False)
-    ]
+    layers = [random.normal(0, rows**-0.5, (rows + 1, columns)).astype(np.float32) for rows, columns in pairwise(sizes)]
     momenta, energies = ([np.zeros_like(layer) for layer in layers] for _ in range(2))
     jitter = noise * random.standard_normal((16 * BATCH, inputs.shape[1]), np.float32)
     steps = epochs * len(inputs) // BATCH

@@ -1,1 +1,1 @@
-"""What lies behind a `Segmentation`: the region tree, selection, views and measurements."""
+"""What lies behind a `Segmentation`: the mean-shift regions and their tree."""

@@ -12,7 +12,7 @@ from segtrack_core.color_spaces import SPACES, to_pixels, to_points
 from segtrack_core.distances import nearest_centers
 from segtrack_core.distinct_colors import count_labels, distinct_colors
 from segtrack_core.enlarging import enlarge_labels, majority_labels
-from segtrack_core.filtering import find_modes, paint_modes
+from segtrack_core.filtering import RADIUS, find_modes, paint_modes
 from segtrack_core.mode_seeking import seek_modes
 from segtrack_core.profiles import PROFILES
 from segtrack_core.regions import label_regions, relabel
@@ -20,18 +20,21 @@ from segtrack_core.threads import stage
 
 # An image over the first size is merged at the second. The network was fitted on 0.1 to 0.3 megapixels.
 _MOST_PIXELS, _REDUCED_PIXELS = 500_000, 300_000
+_COLOR_SPREAD = 0.6  # In colour radii. Lower follows fainter edges at full size, and noise too.
 
 
 def reduce_image(image: NDArray[np.uint8]) -> NDArray[np.uint8]:
     """The copy at which an RGB or RGBA image is merged: the image itself, unless it is large."""
-    height, width = image.shape[:2]
-    if height * width <= _MOST_PIXELS:
-        return image
-    scale = (_REDUCED_PIXELS / (height * width)) ** 0.5
-    size = max(round(width * scale), 1), max(round(height * scale), 1)
+    pixels = image.shape[0] * image.shape[1]
+    return image if pixels <= _MOST_PIXELS else resize_image(image, (_REDUCED_PIXELS / pixels) ** 0.5)
+
+
+def resize_image(image: NDArray[np.uint8], scale: float) -> NDArray[np.uint8]:
+    size = max(round(image.shape[1] * scale), 1), max(round(image.shape[0] * scale), 1)
+    interpolation = cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC
     if image.shape[2] == 3:
-        return np.asarray(cv2.resize(image, size, interpolation=cv2.INTER_AREA), np.uint8)
-    weighted = cv2.resize(cv2.cvtColor(image, cv2.COLOR_RGBA2mRGBA), size, interpolation=cv2.INTER_AREA)
+        return np.asarray(cv2.resize(image, size, interpolation=interpolation), np.uint8)
+    weighted = cv2.resize(cv2.cvtColor(image, cv2.COLOR_RGBA2mRGBA), size, interpolation=interpolation)
     return np.asarray(cv2.cvtColor(weighted, cv2.COLOR_mRGBA2RGBA), np.uint8)
 
 
@@ -62,7 +65,7 @@ def build_trees(
         return reduced, reduced
 
     full_modes = _joint_modes(image, options, stage(progress, share, 0.2 * share + 0.8))
-    guide = enlarge_labels(reduced.leaves, modes, full_modes)
+    guide = enlarge_labels(reduced.leaves, modes, full_modes, _COLOR_SPREAD * RADIUS)
     leaves, count = label_regions(full_modes, options.min_size, guide, stage(progress, 0.2 * share + 0.8, 1))
     del full_modes
     return enlarge_tree(reduced, image, leaves, majority_labels(leaves, count, guide)), reduced

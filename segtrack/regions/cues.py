@@ -39,24 +39,24 @@ def measure_cues(image: NDArray[np.uint8]) -> Cues:
 
 def _color_cues(lab: Plane, half: list[Plane]) -> tuple[list[Plane], list[Plane]]:
     edges = []
-    for blur in 0.6, 1.8, 4.0:
-        light, a, b = (_slope_squared(_blur(plane, blur)) for plane in half)
+    for deviation in 0.6, 1.8, 4.0:
+        light, a, b = (_slope_squared(blur(plane, deviation)) for plane in half)
         edges += [_root(light), _root(a + b)]
     # An edge counts for less among other edges.
-    edges += [edge / (_blur(edge, 4) + 0.5) for edge in edges[:2]]
-    words = _words([half[0] * 0.6, half[1], half[2]])
+    edges += [edge / (blur(edge, 4) + 0.5) for edge in edges[:2]]
+    words = find_words([half[0] * 0.6, half[1], half[2]])
     edges += _word_edges(words)
     bins = [_bin(half[0], 0.16, -0.5), _bin(_squeeze(half[1]), 1.1, 7.5), _bin(_squeeze(half[2]), 1.1, 6.5), words]
     return edges, bins
 
 
 def _texture_cues(lab: Plane, half: list[Plane]) -> tuple[list[Plane], list[Plane]]:
-    fine, coarse = _oriented_energy(lab[0], halve=True), _oriented_energy(_blur(half[0], 0.8), halve=False)
+    fine, coarse = _oriented_energy(lab[0], halve=True), _oriented_energy(blur(half[0], 0.8), halve=False)
     energy = (fine[0] + fine[2]) / 2
-    smooth = [_blur(plane, 2.5) for plane in fine]
+    smooth = [blur(plane, 2.5) for plane in fine]
     direction = cv2.magnitude(smooth[0] - smooth[2], smooth[1] - smooth[3])
-    ridges = np.sqrt(np.abs(cv2.Laplacian(_blur(half[0], 0.8), -1)))
-    words = _words([_blur(plane, 1.0) for plane in fine + coarse])
+    ridges = np.sqrt(np.abs(cv2.Laplacian(blur(half[0], 0.8), -1)))
+    words = find_words([blur(plane, 1.0) for plane in fine + coarse])
     edges = [energy, direction, ridges, _root(sum(map(_slope_squared, smooth))), *_word_edges(words)]
     angle = cv2.phase(fine[0] - fine[2], fine[1] - fine[3])
     strength = np.minimum(_bin(cv2.magnitude(fine[0] - fine[2], fine[1] - fine[3]), 1.0, -0.1), 1)
@@ -70,13 +70,13 @@ def _oriented_energy(plane: Plane, halve: bool) -> list[Plane]:
     return [np.sqrt(_halve(slope) if halve else slope) for slope in slopes]
 
 
-def _words(planes: list[Plane]) -> Plane:
-    """Each pixel's nearest of LANES typical values of this picture."""
+def find_words(planes: list[Plane], count: int = LANES) -> Plane:
+    """Each pixel's nearest of `count` typical values of this picture."""
     points = np.stack(planes).reshape(len(planes), -1).T
     sample = points[np.linspace(0, len(points) - 1, _WORD_SAMPLE).astype(int)]
     cloud = Cloud.of(sample, np.ones(len(sample)))
-    seeds = sample[seed_rows(*cloud, LANES, np.random.default_rng(0))]
-    centers = Lloyd(cloud, LANES, 6, 0.01).run(seeds).centers
+    seeds = sample[seed_rows(*cloud, count, np.random.default_rng(0))]
+    centers = Lloyd(cloud, count, 6, 0.01).run(seeds).centers
     return nearest_centers(points, centers)[0].astype(np.uint8).reshape(planes[0].shape)
 
 
@@ -85,7 +85,7 @@ def _word_edges(words: Plane) -> list[Plane]:
     shares, edges = np.eye(LANES, dtype=np.float32).take(words, axis=0), []
     for _ in range(2):
         shares = cv2.pyrDown(shares).reshape((len(shares) + 1) // 2, -1, LANES)
-        slopes = _slope_squared(np.sqrt(_blur(shares, 0.8)))
+        slopes = _slope_squared(np.sqrt(blur(shares, 0.8)))
         edges.append(cv2.resize(np.sqrt(np.einsum("ijk->ij", slopes)), words.shape[::-1]))
     return edges
 
@@ -95,7 +95,7 @@ def _halve(plane: Plane) -> Plane:
     return cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
 
 
-def _blur(plane: Plane, deviation: float) -> Plane:
+def blur(plane: Plane, deviation: float) -> Plane:
     side = 2 * round(2.2 * deviation) + 1
     return cv2.GaussianBlur(plane, (side, side), deviation)
 

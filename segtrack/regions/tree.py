@@ -57,7 +57,7 @@ def grow_tree(image: NDArray[np.uint8], leaves: NDArray[np.int32], count: int) -
 
 
 def color_tree(leaves: NDArray[np.int32], colors: NDArray[np.floating], sizes: NDArray[np.number]) -> RegionTree:
-    """For clusters of colour alone. All are kept down to the middle detail; below it, near and small ones merge first."""
+    """For clusters of colour alone. All are kept down to the middle detail; then near and small ones merge first."""
     count = len(colors)
     near = nearest_neighbors(colors, min(count, 8))[0] if count else np.empty((0, 0), np.int32)
     # A link to the first cluster keeps far-flung groups within the one tree.
