@@ -16,7 +16,7 @@ COUNT_LABEL = "Colours"
 _MOST_DOTS = 2000  # More show the shape of the cloud no better, and are slower to draw.
 _MOST_CURVE_POINTS = 300
 _LEAST_BRANCHES = 32
-_DOT, _CENTER, _NOISE = 4, 11, 2
+_DOT, _CENTER, _NOISE = 4, 8, 2
 _NOISE_COLOR = "#808080"
 
 

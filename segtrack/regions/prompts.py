@@ -48,5 +48,5 @@ class Prompt:
         inside, outside = ([pixel for pixel, side in self.sides.items() if side == wanted] for wanted in (True, False))
         if not (inside or self.box or self.start):
             return replace(self, mask=None)
-        earlier = {"start": self.start.unpack()} if self.start else {}
-        return replace(self, mask=PackedMask.pack(regions.select(inside, outside, self.box, **earlier)))
+        start = self.start.unpack() if self.start else None
+        return replace(self, mask=PackedMask.pack(regions.select(inside, outside, self.box, start=start)))

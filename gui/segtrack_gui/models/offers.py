@@ -42,7 +42,7 @@ def offer_table(document: Document, table: MeasuredTable) -> Offer:
     subject, name, inputs = next(iter(table.columns)), _frame_name(document), [document.project.path]
 
     def write(request: ExportRequest, _: Job) -> list[Path]:
-        path = Path(f"{checked_name(name)}.{subject}s.csv")
+        path = Path(f"{checked_name(name)}.{subject}-measurements.csv")
         with staged(request.folder, [path], inputs, request.overwrite) as staging:
             write_table(staging.drafts[0], table.columns)
         return staging.targets

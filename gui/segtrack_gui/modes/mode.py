@@ -14,6 +14,8 @@ from segtrack_gui.tools.tool import Tool
 class Mode(ABC):
     title: ClassVar[str]
     help: ClassVar[str]
+    tints: ClassVar[bool] = True
+    """Whether objects may cover the colours of the first pane."""
 
     tools: list[Tool]
     tool: Value[Tool]

@@ -1,7 +1,7 @@
 """See a picture beside its palette, and what the method made of its colours."""
 
 from PyQt6.QtCore import Qt
-from PyQt6.QtWidgets import QColorDialog, QGridLayout, QHBoxLayout, QVBoxLayout, QWidget
+from PyQt6.QtWidgets import QColorDialog, QGridLayout, QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from segtrack.palettes.plots import COUNT_LABEL
 from segtrack.settings import choice_title
@@ -28,6 +28,7 @@ SAVED_PALETTE_SETTINGS = ("color_space", "dither")
 class PaletteMode(Mode):
     title = "Palette"
     help = "Reduce the picture to a few colours"
+    tints = False
 
     def __init__(self, document: Document) -> None:
         super().__init__()
@@ -83,26 +84,28 @@ class PaletteMode(Mode):
             panel, "Compare…", self._compare, icon="mdi6.view-grid-outline", help="See every method side by side"
         )
         self.pin = action(
-            panel, "Pin colour…", self._pin, icon="mdi6.pin-outline", help="Keep a colour of your own in the palette"
+            panel, "Pin a colour…", self._pin, icon="mdi6.pin-outline", help="Keep a colour of your own in the palette"
         )
         self.apply = action(
             panel,
-            "Use saved…",
+            "Load palette…",
             lambda: choose_palette(panel, quantizer.apply_saved),
             icon="mdi6.palette-outline",
             help="Repaint the picture with a saved palette",
         )
         self.share = action(
             panel,
-            "Share…",
+            "More images…",
             lambda: choose_images(panel, self._document.project.path.parent, quantizer.share_with),
             icon="mdi6.image-multiple-outline",
             help="Find one palette for this picture and others",
         )
         buttons = QGridLayout()
-        buttons.setSpacing(0)
+        buttons.setSpacing(theme.GAP)
         for place, each in enumerate(panel.actions()):
-            buttons.addWidget(tool_button(each, with_text=True), *divmod(place, 2))
+            buttons.addWidget(button := tool_button(each, with_text=True), *divmod(place, 2))
+            button.setProperty("role", "outlined")
+            button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.forget = action(
             panel,
             "Use this picture's own palette",

@@ -87,8 +87,8 @@ class MeasurementTable(QWidget):
         view.setWordWrap(False)
         view.setTabKeyNavigation(False)
         across, down, selection = view.horizontalHeader(), view.verticalHeader(), view.selectionModel()
-        assert across
-        assert down
+        assert across is not None
+        assert down is not None
         assert selection
         across.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         across.setHighlightSections(False)

@@ -131,7 +131,7 @@ class Pane(QWidget):
         color = QColor(*object_color(shape.item.id))
         line = 2 if shape.item is self._document.selected.value else 1
         if shape.stencil and mask:
-            fill = MASK_OPACITY if self._tints else 0
+            fill = MASK_OPACITY if self._tints and self._mode.value.tints else 0
             painting.draw_mask(painter, shape.stencil, self._on_pane(mask.box), visible, color, fill=fill, line=line)
         if box and (area := self._on_pane(box)).intersects(visible):
             if not mask or box != mask.box or not shape.state.keyframe:

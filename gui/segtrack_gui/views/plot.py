@@ -44,7 +44,8 @@ class Plot(QWidget):
             return
         area, place = self._area(chart), self.placement(chart)
         with QPainter(self) as painter:
-            painter.fillRect(area, self.palette().base())
+            # Against grey, both white and black dots show.
+            painter.fillRect(area, theme.shade(0.14) if chart.dots else self.palette().base())
             self._draw_axes(painter, chart, area, place)
             painter.setClipRect(area)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -53,7 +54,11 @@ class Plot(QWidget):
                 painter.drawPolyline(place.map(_polygon(line)))
             for dots in chart.dots:
                 points = place.map(_polygon(dots.points))
-                rims = [(theme.shade(0.8), dots.size + 2)] if dots.size >= RIMMED_SIZE else []
+                rims = (
+                    [(QColor("black"), dots.size + 4), (QColor("white"), dots.size + 2.5)]
+                    if dots.size >= RIMMED_SIZE
+                    else []
+                )
                 for color, size in (*rims, (QColor(dots.color), dots.size)):
                     painter.setPen(QPen(color, size, cap=Qt.PenCapStyle.RoundCap))
                     painter.drawPoints(points)

@@ -91,6 +91,7 @@ class NumberField(Field):
         self.slider.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.none = QCheckBox(setting.none_label or "", self)
         row = QHBoxLayout()
+        row.setSpacing(theme.PADDING)
         row.addWidget(self.slider, 1)
         row.addWidget(self.none)
         self.grid.addLayout(row, 1, 0, 1, 2)

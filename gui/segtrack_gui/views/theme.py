@@ -55,6 +55,7 @@ def follow_palette() -> str:
         QToolButton:hover, QToolButton:focus {{ background: {hover}; }}
         QToolButton:checked, QToolButton:pressed {{ background: {tint}; }}
         QToolButton[role=fold]:checked:!hover {{ background: none; }}
+        QToolButton[role=outlined] {{ border-color: {line}; }}
         QToolButton[role=card] {{ border-color: {line}; border-radius: 8px; padding: 6px; }}
         QToolButton[role=card]:hover, QToolButton[role=card]:focus {{ border-color: {strong}; }}
         QPushButton[role=primary] {{
@@ -75,6 +76,7 @@ def follow_palette() -> str:
         QListWidget {{ border: 1px solid {line}; border-radius: 5px; padding: 3px; outline: none; }}
         QListWidget::item {{ padding: 5px 2px; border-radius: 4px; }}
         QListWidget::item:selected {{ background: {tint}; color: {shade(1).name()}; }}
+        QDoubleSpinBox:disabled {{ color: {muted}; }}
         QProgressBar {{ border: none; border-radius: 3px; background: {line}; max-height: 6px; }}
         QProgressBar::chunk {{ border-radius: 3px; background: {strong}; }}
         QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
