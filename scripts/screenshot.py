@@ -1,4 +1,4 @@
-"""Make the README's picture of the window, by working in the real thing.
+"""Make the pictures of the window, by working in the real thing.
 
 The photo is "Coffee cup" by Rachel Michetti (CC0), courtesy of Pikolo Espresso Bar, as shipped with scikit-image.
 """
@@ -16,10 +16,10 @@ from PyQt6.QtWidgets import QApplication
 from segtrack_gui.main_window import MainWindow
 
 PHOTO = Path(str(files("skimage") / "data" / "coffee.png"))
-PICTURE = Path(__file__).resolve().parents[1] / "docs" / "pictures" / "window.png"
-WINDOW_SIZE = 1280, 560
-SETTINGS = {"color_radius": 8.0, "min_size": 200}
-BOXES = {"spoon": ((332, 236), (402, 324)), "coffee": ((205, 100), (372, 178))}
+PICTURES = Path(__file__).resolve().parents[1] / "docs" / "pictures"
+REGIONS = 24
+BOXES = {"spoon": ((322, 222), (410, 330)), "coffee": ((202, 98), (374, 192))}
+COLORS = 10
 
 
 def settle(window: MainWindow) -> None:
@@ -28,22 +28,35 @@ def settle(window: MainWindow) -> None:
         QTest.qWait(50)
 
 
+def save(window: MainWindow, path: Path) -> None:
+    settle(window)
+    picture = ImageQt.fromqpixmap(window.grab()).convert("RGB")
+    picture.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=4).save(path, optimize=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("output", nargs="?", type=Path, default=PICTURE)
-    output = parser.parse_args().output
+    parser.add_argument("folder", nargs="?", type=Path, default=PICTURES)
+    folder = parser.parse_args().folder
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     application = QApplication(["segtrack"])
     application.setStyle("Fusion")
     window = MainWindow(PHOTO)
-    window.resize(*WINDOW_SIZE)
+    window.resize(1200, 600)
     window.show()
     settle(window)
     assert window.editor
-    document = window.editor.document
-    pane = window.editor.panes.source
-    window.editor.segment.segmenter.choices.update(**SETTINGS)
+    document, pane = window.editor.document, window.editor.panes.source
+
+    window.editor.colors.quantizer.choices.update(n_colors=COLORS)
+    QTest.keyClick(pane, Qt.Key.Key_I)
+    save(window, folder / "palette.png")
+
+    window.resize(1280, 660)
+    window.editor.segment.segmenter.choices.update(n_regions=REGIONS)
     QTest.keyClick(pane, Qt.Key.Key_R)
+    QTest.keyClick(pane, Qt.Key.Key_M)
+    settle(window)
     for name, corners in BOXES.items():
         start, end = (QPoint(*map(round, document.viewport.to_pane(corner))) for corner in corners)
         QTest.keyClick(pane, Qt.Key.Key_N)
@@ -52,9 +65,7 @@ def main() -> None:
         settle(window)
         document.project.rename(document.project.objects[-1], name)
     QTest.keyClick(pane, Qt.Key.Key_W)
-    settle(window)
-    picture = ImageQt.fromqpixmap(window.grab()).convert("RGB")
-    picture.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=4).save(output, optimize=True)
+    save(window, folder / "window.png")
 
 
 if __name__ == "__main__":

@@ -137,7 +137,7 @@ class MainWindow(QMainWindow):
             f"{document.project.path.name} — segtrack".replace("[*]", "[*][*]") if document else "segtrack"
         )
         if document:
-            from segtrack_gui.editor import Editor  # Needs the library, which opening the file has loaded.
+            from segtrack_gui.editor import Editor  # Opening the file has loaded it, off this thread.
 
             self.editor = editor = Editor(document, self.open_file)
             self._layout.insertWidget(0, editor, 1)

@@ -16,8 +16,8 @@ COUNT_LABEL = "Colours"
 _MOST_DOTS = 2000  # More show the shape of the cloud no better, and are slower to draw.
 _MOST_CURVE_POINTS = 300
 _LEAST_BRANCHES = 32
-_DOT, _CENTER, _NOISE = 4, 8, 2
-_NOISE_COLOR = "#808080"
+_DOT, _CENTER, _NOISE = 4, 8, 2.5
+_NOISE_COLOR = "#707070"
 
 
 def color_scatter(result: Quantization) -> Chart | None:

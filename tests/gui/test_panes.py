@@ -19,7 +19,7 @@ from window_driver import LEFT, MIDDLE, pixels_of
 @pytest.mark.parametrize("zoom", [0.5, 8])
 def test_a_click_hits_the_pixel_that_is_drawn_under_it(user, tmp_path, monkeypatch, zoom):
     clicks = []
-    monkeypatch.setattr(Picker, "click", lambda self, pixel, inside: clicks.append(pixel))
+    monkeypatch.setattr(Picker, "mark", lambda self, pixels, inside, exact: clicks.extend(pixels))
     image = np.zeros((48, 64, 3), np.uint8)
     image[5, 7] = 255, 0, 0
     Image.fromarray(image).save(tmp_path / "dot.png")

@@ -33,18 +33,24 @@ def slow_segment(monkeypatch, gate):
     return calls
 
 
-def test_clicks_add_and_remove_regions(user, stripes):
+def selects(user, *prompt, **more):
+    """Whether the first object has the mask that the library gives for this prompt."""
+    expected = user.editor.segment.segmenter.current.regions.select(*prompt, **more)
+    return np.array_equal(user.objects[0].states[0].mask, expected)
+
+
+def test_clicks_add_and_remove(user, stripes):
     user.open(stripes)
     user.click(5, 5)
     user.click(50, 5, pane=user.editor.panes.result)
-    (item,) = user.objects
-    assert columns(item) == {*RED, *BLUE}
+    assert selects(user, [(5, 5), (50, 5)])
     user.click(10, 30, RIGHT)
-    assert columns(item) == {*BLUE}
-    user.click(15, 40)
-    assert columns(item) == {*RED, *BLUE}
     user.click(60, 9, keys=Qt.KeyboardModifier.AltModifier)
-    assert columns(item) == {*RED}
+    assert selects(user, [(5, 5), (50, 5)], [(10, 30), (60, 9)])
+    user.click(5, 5, RIGHT)
+    assert selects(user, [(50, 5)], [(5, 5), (10, 30), (60, 9)])
+    user.click(50, 5, RIGHT)
+    assert not user.objects
 
 
 def test_shift_clicks_take_exactly_the_region_and_the_last_takes_the_object(user, stripes):
@@ -60,9 +66,9 @@ def test_shift_clicks_take_exactly_the_region_and_the_last_takes_the_object(user
 
 def test_a_scribble_marks_all_that_it_crosses(user, stripes):
     user.open(stripes)
-    user.drag((5, 20), (55, 20))
-    assert columns(user.objects[0]) == {*RED, *GREEN, *BLUE}
-    user.drag((58, 20), (23, 20), RIGHT)
+    user.drag((5, 20.5), (55, 20.5))
+    assert user.objects[0].states[0].mask[20, 5:55].all()
+    user.drag((58, 20.5), (23, 20.5), RIGHT)
     mask = user.objects[0].states[0].mask
     assert mask[20, 5:20].all()
     assert not mask[20, 24:58].any()
@@ -74,7 +80,8 @@ def test_a_click_corrects_a_mask_that_came_from_elsewhere(user, stripes):
     given[:, GREEN] = True
     user.document.selected.set(user.document.project.add_object(mask=given))
     user.click(50, 5)
-    assert columns(user.objects[0]) == {*GREEN, *BLUE}
+    assert selects(user, [(50, 5)], start=given)
+    assert columns(user.objects[0]) >= {*GREEN}
 
 
 def test_the_detail_and_the_count_cut_the_tree_without_segmenting_again(user, stripes, gate, slow_segment):
@@ -86,6 +93,8 @@ def test_the_detail_and_the_count_cut_the_tree_without_segmenting_again(user, st
     user.type_into(count, "2")
     user.press("Return")
     assert mode.summary.text() == "2 regions"
+    assert mode.segmenter.current.regions.at(detail.box.value()).n_regions >= 2
+    assert detail.box.value() < 0.5
     QTest.mouseClick(detail.slider, LEFT, pos=QPoint(1, detail.slider.height() // 2))
     user.settle()
     assert (mode.summary.text(), count.value()) == ("1 region", 1)
@@ -121,12 +130,12 @@ def test_a_large_image_shows_a_preview_first(user, stripes, tmp_path, gate, slow
 
 def test_objects_are_made_selected_and_deleted(user, stripes):
     user.open(stripes)
-    user.click(5, 5)
+    user.click(5, 5, keys=SHIFT)
     user.press("N")
-    user.click(30, 5)
+    user.click(30, 5, keys=SHIFT)
     rows = user.editor.objects.rows
     QTest.mouseClick(rows.viewport(), LEFT, pos=rows.visualItemRect(rows.item(0)).center())
-    user.click(50, 5)
+    user.click(50, 5, keys=SHIFT)
     assert [columns(item) for item in user.objects] == [{*RED, *BLUE}, {*GREEN}]
     user.press("Del")
     assert [columns(item) for item in user.objects] == [{*GREEN}]
@@ -137,7 +146,7 @@ def test_a_box_selects_regions(user, stripes):
     user.open(stripes)
     user.press("R")
     user.drag((18, 0), (43, 48))
-    assert columns(user.objects[0]) == {*GREEN}
+    assert selects(user, box=(18, 0, 25, 48))
 
 
 def test_a_mask_is_tinted_where_it_is_and_nowhere_else(user, stripes):
@@ -151,10 +160,10 @@ def test_a_mask_is_tinted_where_it_is_and_nowhere_else(user, stripes):
 def test_clicks_wait_for_the_segmentation(user, stripes, gate, slow_segment):
     user.workspace.open(stripes)
     user.wait(gate.reached.is_set)
-    user.click(5, 5, settle=False)
-    user.click(30, 5, settle=False)
+    user.click(5, 5, keys=SHIFT, settle=False)
+    user.click(30, 5, keys=SHIFT, settle=False)
     user.press("N", settle=False)
-    user.click(50, 5, settle=False)
+    user.click(50, 5, keys=SHIFT, settle=False)
     gate.opened.set()
     user.settle()
     assert [columns(item) for item in user.objects] == [{*RED, *GREEN}, {*BLUE}]
@@ -184,7 +193,7 @@ def test_the_status_bar_stops_a_segmentation_and_a_click_restarts_it(user, strip
     assert user.editor.segment.scene.value is None
     assert not user.window.status.progress.isVisible()
     user.click(5, 5)
-    assert columns(user.objects[0]) == {*RED}
+    assert selects(user, [(5, 5)])
 
 
 def test_a_segmentation_that_outlives_its_file_is_never_heard_from(user, stripes, clip, gate, slow_segment):
@@ -267,7 +276,7 @@ def test_export_writes_the_mask_and_asks_before_replacing(user, stripes, tmp_pat
     assert exported() == {*GREEN}
     assert str(tmp_path / "out") in user.notice
     assert not user.workspace.has_unexported_work
-    user.click(5, 5)
+    user.click(5, 5, keys=SHIFT)
     user.export(tmp_path / "out")
     user.answer("Cancel")
     assert exported() == {*GREEN}

@@ -144,7 +144,6 @@ def test_regions_picked_in_a_frame_can_be_tracked(user, clip):
     user.press("W")
     user.click(15, 20)
     assert user.objects[0].states[1].box == (10, 16, 12, 12)
-    tabs = user.editor.sidebar.tabs
-    QTest.mouseClick(tabs, LEFT, pos=tabs.tabRect(1).center())
+    user.choose_tab(user.editor.track)
     user.press("T")
     assert set(user.objects[0].states) == set(range(1, 12))

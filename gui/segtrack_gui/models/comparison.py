@@ -30,11 +30,13 @@ class Comparison(Event):
         super().__init__()
         self.entries: dict[str, Entry] = {}
         self.worker = document.worker()
+        self.worker.changed.subscribe(self.announce)
         self._playhead = document.playhead
 
     def start(self, keywords: dict[str, Any]) -> None:
         self._playhead.pause()
         self.entries = {}
+        keywords = {name: value for name, value in keywords.items() if name != "method"}
         self.worker.submit(partial(self._compare, self._playhead.scene.value.frame, keywords), title="Comparing")
 
     def stop(self) -> None:
@@ -44,7 +46,7 @@ class Comparison(Event):
     def _compare(self, frame: Frame, keywords: dict[str, Any], job: Job) -> None:
         for done, method in enumerate(METHODS):
             report = partial(_hold_progress, job, done / len(METHODS))
-            result, error, seconds = try_method(frame.image, **keywords | {"method": method, "progress": report})
+            result, error, seconds = try_method(frame.image, method, progress=report, **keywords)
             picture = Preview.of_image(result.image).within(LONGEST_SIDE)
             job.send(partial(self._add, method, Entry(picture, len(result.palette), error, seconds)))
 

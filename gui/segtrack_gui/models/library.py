@@ -6,11 +6,8 @@ import threading
 from segtrack_gui.models.events import Value
 from segtrack_gui.models.jobs import Job, Jobs, Worker
 
-MODULES = (
-    *("media", "project", "previews", "overlays", "tracking", "exporters", "exporters.tables", "warm_up"),
-    *("segmentation", "regions.drafts", "regions.prompts", "measured_tables"),
-    *("palettes.comparison", "palettes.plots", "palettes.writers"),
-)
+MODULES = ("segtrack_gui.editor", "segtrack.warm_up")
+"""The editor brings in all that it uses of the library."""
 
 # Packages with circular imports break when two threads import parts of them at once.
 _importing = threading.Lock()
@@ -20,7 +17,7 @@ def import_library() -> None:
     """Call this first in any job that can run before a file is open. Afterwards the UI thread's imports are free."""
     with _importing:
         for name in MODULES:
-            importlib.import_module(f"segtrack.{name}")
+            importlib.import_module(name)
 
 
 class Library:

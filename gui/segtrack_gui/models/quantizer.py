@@ -67,6 +67,7 @@ class Quantizer:
         self.chart: Value[Chart | None] = Value(None)
         self.painter = document.worker(interrupts=False)
         self._plotter, self._reader = document.worker(interrupts=False), document.worker()
+        self._packer = document.worker(interrupts=False)
         self._document = document
         self._complaint: Notice | None = None
         self.analysis.result.subscribe(self._follow)
@@ -108,7 +109,7 @@ class Quantizer:
         shown, name, index = self.shown.value, self.chosen.value, self._document.playhead.scene.value.frame.index
         if shown and name:
             add = partial(self._add_object, name, index)
-            self._document.worker().submit(lambda _: PackedMask.pack(shown.mask(name)), add)
+            self._packer.submit(lambda _: PackedMask.pack(shown.mask(name)), add)
 
     def _add_object(self, name: str, index: int, mask: PackedMask | None) -> None:
         if mask:
@@ -141,11 +142,9 @@ class Quantizer:
 
     def _paint(self) -> None:
         if shown := self.shown.value:
-            name, image_of = self.chosen.value, shown.result
+            name, result = self.chosen.value, shown.result
             self.painter.submit(
-                lambda _: (
-                    Preview.of_part(image_of.image, shown.mask(name)) if name else Preview.of_image(image_of.image)
-                ),
+                lambda _: Preview.of_part(result.image, shown.mask(name)) if name else Preview.of_image(result.image),
                 partial(self.analysis.show, self._document.playhead.scene.value.frame.index),
             )
 

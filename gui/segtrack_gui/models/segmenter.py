@@ -1,5 +1,6 @@
 """Keeps a segmentation of the frame on the screen, and a picture of it, in step with the settings."""
 
+from bisect import bisect_left
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -17,6 +18,7 @@ from segtrack_gui.models.scenes import Frame
 
 LEVEL_SETTINGS = ("detail", "n_regions")
 """These only choose where the tree is cut."""
+DETAIL_STEPS = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,6 +100,12 @@ class Segmenter:
     def _painted(self, cut: Cut) -> None:
         self._cut = cut
         self.analysis.show(cut.index, cut.picture)
+        if self.current and (count := cut.settings["n_regions"]):
+            # The slider goes to where the count has put the cut, so that it carries on from there.
+            tree = cut.tree.outcome
+            step = bisect_left(range(DETAIL_STEPS), count, key=lambda step: tree.at(step / DETAIL_STEPS).n_regions)
+            self._detail = step / DETAIL_STEPS
+            self.choices.update(detail=self._detail)
 
 
 def _cut(tree: Analyzed[Segmentation], settings: dict[str, Any], view: str, last: Cut | None, _: Job) -> Cut:

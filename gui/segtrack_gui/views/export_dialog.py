@@ -55,7 +55,7 @@ class ExportDialog(QDialog):
         browse.setAutoDefault(False)
         browse.clicked.connect(self._browse)
         folder_row.addWidget(browse)
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel, self)
         if go := buttons.addButton("Export", QDialogButtonBox.ButtonRole.AcceptRole):
             go.setDefault(True)
             self.folder.textChanged.connect(lambda text: go.setEnabled(bool(text.strip())))

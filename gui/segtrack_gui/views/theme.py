@@ -74,6 +74,7 @@ def follow_palette() -> str:
         QLabel[role=heading] {{ font-weight: 600; }}
         QLabel[role=muted] {{ color: {muted}; }}
         QListWidget {{ border: 1px solid {line}; border-radius: 5px; padding: 3px; outline: none; }}
+        QListWidget {{ activate-on-singleclick: 0; }}
         QListWidget::item {{ padding: 5px 2px; border-radius: 4px; }}
         QListWidget::item:selected {{ background: {tint}; color: {shade(1).name()}; }}
         QDoubleSpinBox:disabled {{ color: {muted}; }}
