@@ -201,7 +201,9 @@ class QuantizeSettings(Settings):
 
 
 class TrackSettings(Settings):
-    method: Literal["color"] = _setting("color", "Method", "How the object is followed: by its colours.")
+    method: Literal["combined", "color"] = _setting(
+        "combined", "Method", "How the object is followed: by its colours and its pattern, or faster by colour alone."
+    )
     masks: bool = _setting(True, "Masks", "Outline the object in every frame. Boxes alone are faster.")
 
 

@@ -8,14 +8,12 @@ from numpy.typing import NDArray
 
 from segtrack.boxes import Box
 from segtrack.tracking.color_model import ColorModel, Match, View, view_of
-from segtrack.tracking.geometry import centered
+from segtrack.tracking.geometry import within_limits
 from segtrack.tracking.search import search_near, search_wide
 from segtrack.tracking.sizing import Sizer
 
 # The share of its recent motion that the object is expected to repeat. More keeps up better, and overshoots turns.
 MOMENTUM = 0.5
-# In pixels. A box this wide always has the centre of a pixel in it.
-SMALLEST_SIDE = 1.25
 # The model learns from one frame in so many. Neighbouring frames teach it much the same.
 LESSON_INTERVAL = 4
 
@@ -38,7 +36,7 @@ class _Sighting(NamedTuple):
 
 class ColorFollower:
     def __init__(self, frame: NDArray[np.uint8], box: Box) -> None:
-        self._box = _within_limits(box, frame.shape)
+        self._box = within_limits(box, frame.shape)
         view = view_of(frame, self._box)
         self.model = ColorModel(view)
         self._sizer = Sizer(self.model, view, self._box)
@@ -74,14 +72,8 @@ class ColorFollower:
         return sighting if similarity >= RECOGNIZED.similarity and presence >= RECOGNIZED.presence else None
 
     def _accept(self, sighting: _Sighting, shape: tuple[int, ...]) -> None:
-        self._box = _within_limits(self._sizer.resized(sighting.box, sighting.view, sighting.match.similarity), shape)
+        self._box = within_limits(self._sizer.resized(sighting.box, sighting.view, sighting.match.similarity), shape)
         self._frames_lost = 0
         self._frames_seen += 1
         if self._frames_seen % LESSON_INTERVAL == 0:
             self.model.learn(sighting.view)
-
-
-def _within_limits(box: Box, shape: tuple[int, ...]) -> Box:
-    """No thinner than a pixel, and no more than twice the size of the frame."""
-    width, height = min(max(box.w, SMALLEST_SIDE), 2 * shape[1]), min(max(box.h, SMALLEST_SIDE), 2 * shape[0])
-    return centered(box.center, width, height)

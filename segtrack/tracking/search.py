@@ -2,13 +2,14 @@
 
 import functools
 import math
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 from numpy.typing import NDArray
 
 from segtrack.boxes import Box
 from segtrack.tracking.color_model import ACROSS, DOWN, ColorModel
-from segtrack.tracking.geometry import centered
+from segtrack.tracking.geometry import centered, scaled
 from segtrack_core.window_shift import climb
 
 # Cells along the side of a part, near a guess. More place the box more exactly, and cost time.
@@ -53,8 +54,10 @@ def strongest_mode(votes: NDArray[np.float32]) -> tuple[float, float]:
     return climb(votes, float(column), float(row), PEAK_RADIUS, PEAK_FLOOR * float(votes[row, column]))
 
 
-def search_wide(model: ColorModel, frame: NDArray[np.uint8], last: Box, reach: float, turn: int) -> Box:
-    """Roughly the best place for a box within `reach` pixels of the last one.
+def search_wide(
+    model: ColorModel, frame: NDArray[np.uint8], last: Box, reach: float, turn: int, taken: Iterable[Box] = ()
+) -> Box:
+    """Roughly the best place for a box within `reach` pixels of the last one, away from those that are `taken`.
 
     If that is too much to scan at once, it is cut into tiles, and `turn` says which of them to scan.
     """
@@ -64,8 +67,32 @@ def search_wide(model: ColorModel, frame: NDArray[np.uint8], last: Box, reach: f
     left, columns = spans_x[turn % len(spans_x)]
     top, rows = spans_y[turn // len(spans_x) % len(spans_y)]
     votes = model.votes(frame, Box(left, top, columns * cell_width, rows * cell_height), (rows, columns), 1)
+    rule_out(votes, (left + last.w / 2, top + last.h / 2), (cell_width, cell_height), taken)
     row, column = divmod(int(votes.argmax()), votes.shape[1])
     return Box(left + column * cell_width, top + row * cell_height, last.w, last.h)
+
+
+def rule_out(
+    votes: NDArray[np.float32], origin: tuple[float, float], step: tuple[float, float], taken: Iterable[Box]
+) -> None:
+    """Clear the votes for boxes that would overlap a taken one. Their centres lie on a grid that starts at `origin`."""
+    for box in taken:
+        x, y, width, height = scaled(box, 2, 2)
+        cells = Box((x - origin[0]) / step[0] + 0.5, (y - origin[1]) / step[1] + 0.5, width / step[0], height / step[1])
+        votes[cells.slices] = 0
+
+
+def spiral(box: Box, step: tuple[float, float], shape: tuple[int, ...]) -> Iterator[Box]:
+    """Copies of a box on a grid that covers a frame of this (height, width), ring by ring around the box."""
+    columns, rows = (
+        range(round(-middle / stride), round((length - middle) / stride) + 1)
+        for middle, stride, length in zip(box.center, step, (shape[1], shape[0]), strict=True)
+    )
+    for ring in range(1, max(-columns[0], columns[-1], -rows[0], rows[-1]) + 1):
+        for along in sorted(range(1 - ring, ring + 1), key=abs):
+            for column, row in (ring, along), (-ring, -along), (-along, ring), (along, -ring):
+                if column in columns and row in rows:
+                    yield Box(box.x + column * step[0], box.y + row * step[1], box.w, box.h)
 
 
 def _tile_spans(start: float, reach: float, cell: float, parts: int, length: int) -> list[tuple[float, int]]:

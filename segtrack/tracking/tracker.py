@@ -12,6 +12,7 @@ from segtrack.media import to_rgb8
 from segtrack.settings import TrackSettings
 from segtrack.states import State
 from segtrack.tracking.color_follower import ColorFollower
+from segtrack.tracking.combined_follower import CombinedFollower
 from segtrack.tracking.outlines import Outliner
 
 
@@ -51,7 +52,9 @@ class Tracker:
     def _start(self, image: NDArray[np.uint8], state: State, settings: TrackSettings) -> None:
         assert state.box
         self._shape = image.shape[:2]
-        self._follower = ColorFollower(image, state.box)
+        self._follower: ColorFollower | CombinedFollower = (
+            ColorFollower(image, state.box) if settings.method == "color" else CombinedFollower(image, state.box)
+        )
         self._outliner = Outliner(image, state.box, state.packed_mask) if settings.masks else None
         self.state = replace(state, packed_mask=self._outliner.first_mask) if self._outliner else state
 
