@@ -1,3 +1,4 @@
+from . import batch as batch
 from . import cluster as cluster
 from .boxes import Box as Box
 from .errors import Cancelled as Cancelled
@@ -23,6 +24,9 @@ from .project import ProjectObject as ProjectObject
 from .segmentation import Segmentation as Segmentation
 from .segmentation import mean_shift_filter as mean_shift_filter
 from .segmentation import segment as segment
+from .settings_files import read_settings as read_settings
+from .settings_files import write_settings as write_settings
 from .states import State as State
 from .tracking import Tracker as Tracker
 from .tracking import track as track
+from .tracking.detection import track_moving_objects as track_moving_objects

@@ -1,6 +1,5 @@
 """The `segtrack` command. Each subcommand is one module, which loads the kernels only when it runs."""
 
-from importlib.metadata import version
 from typing import Annotated
 
 import typer
@@ -11,7 +10,7 @@ from segtrack.commands.terminal import reporting_errors
 from segtrack.commands.tracking import track
 
 app = typer.Typer(
-    help="Segment images, track objects through video, find palettes and export masks. For the window, run segtrack-gui.",
+    help="Segment images, track objects in video, find palettes and export masks. For the window, run segtrack-gui.",
     no_args_is_help=True,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
@@ -22,6 +21,8 @@ for command in segment, quantize, track:
 
 def _print_version(asked: bool) -> None:
     if asked:
+        from importlib.metadata import version  # Slow to import.
+
         typer.echo(f"segtrack {version('segtrack')}")
         raise typer.Exit
 

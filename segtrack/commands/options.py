@@ -10,13 +10,19 @@ import typer
 
 from segtrack.exporters import FORMATS
 from segtrack.settings import Setting, Settings
+from segtrack.settings_files import read_settings
 
 Command = Callable[..., None]
 
-OutputFolder = Annotated[
-    Path, typer.Option("--output", "-o", metavar="DIR", help="The folder to write into. It is made if need be.")
+_SettingsFile = Annotated[
+    Path | None,
+    typer.Option(
+        "--settings",
+        metavar="FILE",
+        help="Take the settings that no option gives from a JSON file.",
+        rich_help_panel="Settings",
+    ),
 ]
-Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace an earlier export of the same name.")]
 
 
 def formats_option(formats: Mapping[str, Any]) -> Any:
@@ -37,14 +43,23 @@ def with_settings(command: Command) -> Command:
     }
 
     @functools.wraps(command)
-    def run(**arguments: Any) -> None:
+    def run(context: typer.Context, settings_file: Path | None, **arguments: Any) -> None:
+        saved = read_settings(settings_file) if settings_file else {}
         for name, group in groups.items():
-            values = {setting.name: _parse(setting, arguments.pop(setting.name)) for setting in group.describe()}
+            values = dict(saved.get(group, {}))
+            for setting in group.describe():
+                value, source = arguments.pop(setting.name), context.get_parameter_source(setting.name)
+                if source and source.name == "COMMANDLINE":
+                    values[setting.name] = _parse(setting, value)
             arguments[name] = group.of(**values)
         command(**arguments)
 
     kept = [parameter for name, parameter in parameters.items() if name not in groups]
-    added = [_option(setting) for group in groups.values() for setting in group.describe()]
+    added = [
+        inspect.Parameter("context", inspect.Parameter.KEYWORD_ONLY, annotation=typer.Context),
+        inspect.Parameter("settings_file", inspect.Parameter.KEYWORD_ONLY, default=None, annotation=_SettingsFile),
+        *(_option(setting) for group in groups.values() for setting in group.describe()),
+    ]
     run.__signature__ = inspect.Signature(kept + added)  # type: ignore[attr-defined]
     run.__annotations__ = {parameter.name: parameter.annotation for parameter in kept + added}
     return run

@@ -42,7 +42,7 @@ class Background:
         """Follow a change of exposure or white balance at once, since it is the same for most pixels."""
         step = 1 + int(np.sqrt(self._variances.size / _EXPOSURE_PIXELS))
         ratios = (frame[::step, ::step] + 1) / (self.colors[::step, ::step] + 1)
-        gains = _middle(ratios.reshape(-1, 3))
+        gains = np.median(ratios.reshape(-1, 3), axis=0)
         if np.abs(gains - 1).max() > 0.02:
             np.clip((self.colors + 1) * gains - 1, 0, 255, out=self.colors)
 

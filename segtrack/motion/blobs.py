@@ -18,10 +18,14 @@ _SURE_SHARE = 0.15
 _DARKEST_SHADOW = 0.45  # Lower, and more of a dark object on a grey floor is taken for shadow.
 _SHADOW_TINT = 0.07  # Of the background's brightness. Skylight makes shadows a little blue.
 _SHADOW_ROUGHNESS = 0.02  # A shadow dims the ground evenly, and an object hides its pattern.
+_HIDDEN_PATTERN = 0.3  # The most that is left of the ground's edges under a plain object.
 _FLAT_GROUND = 6.0  # Ground with weaker edges than this has no pattern that could show through a shadow.
 _SHARP_RIM = 0.7  # The rim of an object in focus is at least this steep for its contrast, and a soft shadow's is not.
 _GHOST_RATIO = 1.5  # How much clearer an outline must be in the background for it to be something that has left.
 _GHOST_STIR = 0.2  # Its change since the last frame, over its change from the background.
+_THICKEST_SLIVER = 0.02  # Half its width, over the frame's size.
+_SWAY = 20  # How far, in pixels, a sliver may be from the rest of its plant.
+_FAMILIAR_PIXELS, _FAMILIAR_SHARE = 3, 0.6
 _MARGIN = 4
 _NEAR, _GAP = np.ones((3, 3), np.uint8), cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (7, 7))
 
@@ -46,7 +50,9 @@ class Scene:
         """The connected patches that clearly differ from the background."""
         scores = self.departure.scores
         changed = cv2.medianBlur((scores > threshold).view(np.uint8), 3)
-        for blob in _components(cv2.morphologyEx(changed, cv2.MORPH_CLOSE, _NEAR), least_area):
+        closed = cv2.morphologyEx(changed, cv2.MORPH_CLOSE, _NEAR)
+        for filled in _filled_components(closed, least_area):
+            blob = Blob(filled.window, filled.pixels & (closed[filled.window] > 0))
             if np.mean(scores[blob.window][blob.pixels] > _SURE * threshold) > _SURE_SHARE:
                 yield blob
 
@@ -68,11 +74,23 @@ class Scene:
         dimmed = (shades > _DARKEST_SHADOW) & (shades < 1) & (self.departure.tints[window] < _SHADOW_TINT * brightness)
         # A median keeps the step at a shadow's edge, which therefore does not count as roughness.
         roughness = cv2.medianBlur(np.abs(shades - cv2.medianBlur(shades, 5)), 5)
-        solid = (blob.pixels & ~(dimmed & (roughness < _SHADOW_ROUGHNESS))).view(np.uint8)
+        pattern = shades * _edges(self.background[window])
+        hides_pattern = (pattern > 2 * _FLAT_GROUND) & (_edges(self.frame[window]) < _HIDDEN_PATTERN * pattern)
+        solid = (blob.pixels & ~(dimmed & (roughness < _SHADOW_ROUGHNESS) & ~hides_pattern)).view(np.uint8)
         solid = cv2.medianBlur(solid, 3).view(np.bool_) & blob.pixels
         if solid.sum() < _SURE_SHARE * blob.pixels.sum():
             return blob if self._is_plain_object(blob) else Blob(window, np.zeros_like(solid))
         return Blob(window, solid)
+
+    def is_swaying(self, blob: Blob) -> bool:
+        """Whether this is a sliver of the scenery, such as a leaf: thin, and in colours found nearby."""
+        depth = cv2.distanceTransform(np.pad(blob.pixels, 1).view(np.uint8), cv2.DIST_L2, 3).max()
+        if depth > _THICKEST_SLIVER * np.sqrt(self.departure.scores.size):
+            return False
+        around = tuple(slice(max(span.start - _SWAY, 0), span.stop + _SWAY) for span in blob.window)
+        counts = cv2.calcHist([np.ascontiguousarray(self.background[around])], [0, 1, 2], None, [16] * 3, [0, 256] * 3)
+        bins = (self.frame[blob.window][blob.pixels] / 16).astype(np.intp)
+        return bool(np.mean(counts[*bins.T] >= _FAMILIAR_PIXELS) > _FAMILIAR_SHARE)
 
     def _is_plain_object(self, blob: Blob) -> bool:
         """A grey thing on a plain floor has a shadow's colour, but it has a sharp outline and nothing casts it."""
@@ -88,20 +106,24 @@ def whole_objects(parts: Bits, least_area: float) -> list[Blob]:
     # Without the margin, closing would tie an object to the frame's edge.
     padded = np.pad(parts.view(np.uint8), _MARGIN)
     closed = cv2.morphologyEx(padded, cv2.MORPH_CLOSE, _GAP)[_MARGIN:-_MARGIN, _MARGIN:-_MARGIN].copy()
-    outlines, _ = cv2.findContours(closed, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
-    return list(_components(cv2.drawContours(closed, outlines, -1, 1, cv2.FILLED), least_area))
+    return list(_filled_components(closed, least_area))
 
 
 def grown(pixels: Bits) -> Bits:
     return cv2.dilate(pixels.view(np.uint8), _NEAR, iterations=2).view(np.bool_)
 
 
-def _components(pixels: cv2.typing.MatLike, least_area: float) -> Iterator[Blob]:
-    _, labels, statistics, _ = cv2.connectedComponentsWithStats(pixels)
-    for label, (x, y, width, height, area) in enumerate(statistics.tolist()):
-        if label and area >= least_area:
-            window = np.s_[max(y - _MARGIN, 0) : y + height + _MARGIN, max(x - _MARGIN, 0) : x + width + _MARGIN]
-            yield Blob(window, labels[window] == label)
+def _filled_components(pixels: cv2.typing.MatLike, least_area: float) -> Iterator[Blob]:
+    """Tracing outlines is several times faster than labelling, since most of a frame is empty."""
+    for outline in cv2.findContours(pixels, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        x, y, width, height = cv2.boundingRect(outline)
+        if width * height >= least_area:
+            left, top = max(x - _MARGIN, 0), max(y - _MARGIN, 0)
+            window = np.s_[top : y + height + _MARGIN, left : x + width + _MARGIN]
+            filled = np.zeros(pixels[window].shape, np.uint8)
+            cv2.drawContours(filled, [outline], 0, 1, cv2.FILLED, offset=(-left, -top))
+            if cv2.countNonZero(filled) >= least_area:
+                yield Blob(window, filled.view(np.bool_))
 
 
 def _rim(pixels: Bits) -> Bits:

@@ -34,6 +34,8 @@ class Motion:
     shape: tuple[int, int]
     objects: list[PackedMask]
     """The largest first. Each can be given to `Project.add_object` as its mask."""
+    swaying: frozenset[PackedMask] = frozenset()
+    """Those of them that look like bits of the scenery, such as leaves in the wind."""
 
     @property
     def boxes(self) -> list[Box]:
@@ -101,10 +103,11 @@ class MotionDetector:
         blobs = whole_objects(solid, least_area)
         for blob in blobs:
             changed[blob.window] |= blob.pixels
+        objects = {mask: scene.is_swaying(blob) for blob in blobs if (mask := self._enlarged(blob))}
         background.adopt(colors, ghosts & ~changed)
         background.learn(colors, grown(changed), grown(held))
-        objects = filter(None, map(self._enlarged, blobs))
-        return Motion(self._shape, sorted(objects, key=lambda found: -found.area))
+        swaying = frozenset(mask for mask, sways in objects.items() if sways)
+        return Motion(self._shape, sorted(objects, key=lambda found: -found.area), swaying)
 
     def _reduced(self, frame: ArrayLike) -> NDArray[np.uint8]:
         image = to_rgb8(frame)[..., :3]
@@ -126,5 +129,9 @@ class MotionDetector:
 
 
 def find_moving_objects(video: Video, frame: int = 0, *, progress: Progress | None = None, **settings: Any) -> Motion:
-    """What moves in any one frame of a video from a fixed camera. Keywords are those of `MotionSettings`."""
-    return MotionDetector.for_video(video, frame, progress=progress, **settings).update(video[frame])
+    """What moves in any one frame of a video from a fixed camera, less swaying scenery.
+
+    Keywords are those of `MotionSettings`.
+    """
+    motion = MotionDetector.for_video(video, frame, progress=progress, **settings).update(video[frame])
+    return Motion(motion.shape, [found for found in motion.objects if found not in motion.swaying])

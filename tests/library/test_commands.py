@@ -1,3 +1,4 @@
+import json
 import shutil
 import subprocess
 import sys
@@ -9,8 +10,11 @@ from pycocotools.coco import COCO
 from typer.testing import CliRunner
 
 import segtrack
+from batch_files import save_clip, save_picture
+from moving_shapes import disc
 from segtrack.commands import app
 from segtrack.samples import sample_paths
+from segtrack.settings import QuantizeSettings
 
 SAMPLES = {path.stem: path for path in sample_paths()}
 
@@ -34,15 +38,62 @@ def test_segment_tells_like_names_apart_and_carries_on_past_a_bad_file(tmp_path)
     result = run("segment", *paths, "-o", tmp_path / "out")
     assert result.exit_code == 1
     assert "missing.png" in result.stderr
-    assert len(list((tmp_path / "out").iterdir())) == 4
+    assert len(list((tmp_path / "out").glob("*.png"))) == 4
 
 
-def test_segment_replaces_only_when_told_and_never_an_input(tmp_path):
-    photo = shutil.copy(SAMPLES["cells"], tmp_path / "a.jpg")
-    assert run("segment", photo, "-o", tmp_path).exit_code == 0
+def test_a_file_in_the_way_is_replaced_only_when_told(tmp_path):
+    photo = save_picture(tmp_path / "a.png")
+    (tmp_path / "a.labels.png").write_text("mine")
     assert "--overwrite" in run("segment", photo, "-o", tmp_path).stderr
     assert run("segment", photo, "-o", tmp_path, "--overwrite").exit_code == 0
-    assert "an input" in run("segment", photo, tmp_path / "a.labels.png", "-o", tmp_path, "--overwrite").stderr
+    assert run("segment", photo, "-o", tmp_path).stderr == "1 up to date.\n"
+
+
+def test_options_beat_the_settings_file_even_at_their_defaults(tmp_path):
+    photo = save_picture(tmp_path / "a.png")
+    segtrack.write_settings(tmp_path / "s.json", [QuantizeSettings(n_colors=2)])
+    for words, count in ([], 2), (["-k", "16"], 14), (["--method", "agnes"], 2):
+        run("quantize", photo, "-f", "gpl", "--settings", tmp_path / "s.json", "-o", tmp_path, *words)
+        assert len(segtrack.read_palette(tmp_path / "a.gpl")) == count
+
+
+def present(folder):
+    """The ids in each frame."""
+    return [set(np.unique(Image.open(path)).tolist()) - {0} for path in sorted(folder.iterdir())]
+
+
+@pytest.mark.parametrize(
+    ("words", "frames"),
+    [
+        ("--box 3,8,24,24 --range -4", range(5)),
+        ("--box 11,8,24,24 --range 4-99", range(4, 12)),
+        ("--box 25,8,24,24 --direction backward", range(12)),
+        ("--mask mask.png --frame 5 --direction backward", range(6)),
+        ("--mask mask.png --frame 5 --direction both --range 2-8", range(2, 9)),
+    ],
+)
+def test_track_covers_the_frames_asked_for(tmp_path, monkeypatch, words, frames):
+    monkeypatch.chdir(tmp_path)
+    Image.fromarray(disc(25, 20, shape=(40, 60))).save("mask.png")
+    assert run("track", save_clip(tmp_path / "clip"), *words.split(), "-f", "labels", "-o", "out").exit_code == 0
+    assert present(tmp_path / "out/clip.labels") == [{1} if frame in frames else set() for frame in range(12)]
+
+
+def test_track_takes_its_clips_from_a_table_and_reports_as_json(tmp_path):
+    save_clip(tmp_path / "a")
+    rows = "clip;frame;x;y;w;h;name", "a;0;3;8;24;24;ball", "typo;0;1;1;5;5;", "a;5;13;8;24;24;ball", "a;11;50;0;9;9;"
+    (tmp_path / "boxes.csv").write_text("\n".join(rows))
+    result = run("track", "--csv", tmp_path / "boxes.csv", "-f", "labels", "-o", tmp_path / "out", "--json")
+    assert result.exit_code == 1
+    assert [item["status"] for item in json.loads(result.stdout)["items"]] == ["done", "failed"]
+    assert present(tmp_path / "out/a.labels") == [{1}] * 11 + [{1, 2}]
+
+
+def test_track_detects_in_a_folder_of_clips(tmp_path):
+    (tmp_path / "clips").mkdir()
+    shutil.copy(SAMPLES["basketball"], tmp_path / "clips")
+    assert run("track", tmp_path / "clips", "--detect", "-f", "labels", "-o", tmp_path).exit_code == 0
+    assert present(tmp_path / "basketball.labels") == [{1}] * 100
 
 
 @pytest.mark.filterwarnings("ignore::DeprecationWarning:pycocotools")
@@ -71,6 +122,15 @@ def test_track_exports_masks_that_follow_the_object(tmp_path):
         (["track", SAMPLES["basketball"], "--box", "900,1,5,5"], "outside the 640x360 frame"),
         (["track", SAMPLES["basketball"], "--box", "1,2,x"], "four numbers"),
         (["track", SAMPLES["basketball"], "--box", "1,1,5,5", "--frame", "100"], "no frame 100"),
+        (["track", SAMPLES["basketball"]], "--detect"),
+        (["track", SAMPLES["basketball"], "--detect", "--range", "9-3"], "ends before"),
+        (["track", SAMPLES["basketball"], "--detect", "--range", "x"], "FIRST-LAST"),
+        (["track", SAMPLES["basketball"], "--box", "1,1,5,5", "--frame", "1", "--range", "5-"], "outside the range"),
+        (["track", SAMPLES["basketball"], "--mask", SAMPLES["fruit"].parent / "masks/fruit.png"], "shape"),
+        (["track", SAMPLES["fruit"], "--detect"], "one frame"),
+        (["track", "--csv", "text.png"], "header"),
+        (["segment", SAMPLES["fruit"], "--settings", "text.png"], "as settings"),
+        (["quantize", SAMPLES["fruit"], SAMPLES["cells"], "--pin", "nope"], "not a colour"),
     ],
 )
 def test_bad_input_gets_one_sentence(tmp_path, monkeypatch, words, cause):

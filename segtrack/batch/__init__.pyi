@@ -1,0 +1,10 @@
+from .box_tables import read_box_table as read_box_table
+from .image_tasks import QuantizeTask as QuantizeTask
+from .image_tasks import SegmentTask as SegmentTask
+from .mask_files import read_mask_starts as read_mask_starts
+from .reports import Outcome as Outcome
+from .reports import Report as Report
+from .runs import run_batch as run_batch
+from .tasks import Task as Task
+from .track_task import Start as Start
+from .track_task import TrackTask as TrackTask

@@ -1,0 +1,73 @@
+"""What a batch needs to know about the work that it repeats."""
+
+import contextlib
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any, ClassVar, Self
+
+from segtrack.batch.deliveries import Delivery
+from segtrack.errors import Cancelled, InputError, SegtrackError
+from segtrack.exporters import FORMATS, output_paths
+from segtrack.exporters.jobs import Job
+from segtrack.project import Project
+from segtrack.settings import ExportSettings, Progress
+from segtrack_core.threads import stage
+
+
+class Task(ABC):
+    """Tasks are sent to other machines, so they hold only plain values and full paths."""
+
+    kind: ClassVar[str]
+    takes: ClassVar[str]
+    """What its inputs are called."""
+    formats: Sequence[str]
+
+    @property
+    def data_sets(self) -> Sequence[str]:
+        """The export formats that may have files that cover all the inputs."""
+        return self.formats
+
+    @abstractmethod
+    def inputs_in(self, folder: Path) -> list[Path]: ...
+
+    @abstractmethod
+    def recipe(self, source: Path) -> Any:
+        """All that decides the outputs besides the source's content, as JSON values."""
+
+    @abstractmethod
+    def make(self, source: Path, formats: list[str], delivery: Delivery, progress: Progress) -> None: ...
+
+    def prepared(self, sources: list[Path], progress: Progress | None) -> Self:
+        """The task to run on each source, after any work that takes them all."""
+        return self
+
+
+def check_formats(formats: Sequence[str], known: Collection[str]) -> None:
+    for format in formats or [""]:
+        if format not in known:
+            raise InputError(f"The format must be one of {', '.join(known)}, not {format!r}.")
+
+
+def deliver_project(
+    project: Project, formats: list[str], settings: ExportSettings, delivery: Delivery, progress: Progress | None
+) -> None:
+    """The work is done by now, so neither a request to stop nor a format that fails keeps the rest from being saved."""
+
+    def report(share: float) -> None:
+        with contextlib.suppress(Cancelled):
+            if progress:
+                progress(share)
+
+    project.name, errors = delivery.name, []
+    for done, format in enumerate(formats):
+        part = stage(report, done / len(formats), (done + 1) / len(formats))
+        try:
+            paths, chosen = output_paths(project, format, settings), FORMATS[format]
+            write = partial(chosen.write, Job(project, settings, part, delivery.folder))
+            delivery.write(format, paths, write, chosen.stale(project, delivery.folder))
+        except SegtrackError as error:
+            errors.append(error)
+    if errors:
+        raise errors[0]

@@ -1,0 +1,124 @@
+"""Tracking as a batch task."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import segtrack
+from segtrack.batch.deliveries import Delivery
+from segtrack.batch.inputs import clips_in
+from segtrack.batch.records import digest
+from segtrack.batch.tasks import Task, check_formats, deliver_project
+from segtrack.errors import Cancelled, InputError
+from segtrack.exporters import FORMATS, output_paths
+from segtrack.masks import PackedMask
+from segtrack.project import Project, ProjectObject
+from segtrack.settings import ExportSettings, MotionSettings, Progress, TrackSettings
+from segtrack_core.threads import stage
+
+_TRACKING_SHARE = 0.8  # Of the progress bar. The rest is writing.
+
+
+@dataclass(frozen=True)
+class Start:
+    """An object's box or mask in one frame. Starts with the same name are keyframes of one object."""
+
+    frame: int | None = 0
+    """None is the clip's last frame."""
+    box: Sequence[float] | None = None
+    mask: PackedMask | None = None
+    name: str | None = None
+    category: str = "object"
+
+    def recipe(self) -> Any:
+        mask = self.mask and (self.mask.shape, self.mask.box, digest(self.mask.bits.hex()))
+        return self.frame, self.box and list(map(float, self.box)), mask, self.name, self.category
+
+
+@dataclass(frozen=True)
+class TrackTask(Task):
+    kind, takes = "track", "videos or folders of frames"
+
+    formats: Sequence[str] = ("davis",)
+    starts: Sequence[Start] = ()
+    """For every clip."""
+    starts_by_clip: Mapping[Path, Sequence[Start]] = field(default_factory=dict)
+    """By full path, as `read_box_table` gives them."""
+    detect: bool = False
+    first: int = 0
+    last: int | None = None
+    """The last frame to track, if the clip is that long."""
+    direction: str = "forward"
+    settings: TrackSettings = field(default_factory=TrackSettings)
+    motion_settings: MotionSettings = field(default_factory=MotionSettings)
+    export_settings: ExportSettings = field(default_factory=ExportSettings)
+
+    def __post_init__(self) -> None:
+        check_formats(self.formats, FORMATS)
+        if self.direction not in ("forward", "backward", "both"):
+            raise InputError(f"The direction must be one of forward, backward, both, not {self.direction!r}.")
+        if self.last is not None and self.last < self.first:
+            raise InputError(f"The range {self.first}-{self.last} ends before it begins.")
+
+    def inputs_in(self, folder: Path) -> list[Path]:
+        return clips_in(folder)
+
+    def recipe(self, source: Path) -> Any:
+        starts, motion = [start.recipe() for start in self._starts(source)], self.detect and dict(self.motion_settings)
+        return starts, motion, self.first, self.last, self.direction, dict(self.settings), dict(self.export_settings)
+
+    def make(self, source: Path, formats: list[str], delivery: Delivery, progress: Progress) -> None:
+        project = Project(source)
+        project.name = delivery.name
+        with project.video as video:
+            self._add_objects(project, self._starts(source))
+            for format in formats:
+                delivery.check(output_paths(project, format, self.export_settings))
+            try:
+                self._track(project, stage(progress, 0, _TRACKING_SHARE))
+            except Cancelled:
+                frames = {frame for item in project.objects for frame in item.states}
+                if all(state.keyframe for item in project.objects for state in item.states.values()):
+                    raise
+                delivery.is_partial = True
+                delivery.warnings.append(f"{source.name} is tracked only from frame {min(frames)} to {max(frames)}.")
+            if not project.objects:
+                delivery.warnings.append(f"Nothing moves in {source.name}.")
+            deliver_project(project, formats, self.export_settings, delivery, stage(progress, _TRACKING_SHARE, 1))
+            if video.warning:
+                delivery.warnings.append(video.warning)
+
+    def _starts(self, source: Path) -> list[Start]:
+        return [*self.starts, *self.starts_by_clip.get(source.resolve(), ())]
+
+    def _add_objects(self, project: Project, starts: list[Start]) -> None:
+        if not starts and not self.detect:
+            raise InputError(f"No box is given for {project.path}.")
+        named: dict[str | None, ProjectObject] = {}
+        for start in starts:
+            frame = len(project.video) - 1 if start.frame is None else start.frame
+            if start.name and start.name in named:
+                project.set_keyframe(named[start.name], frame, box=start.box, mask=start.mask)
+            else:
+                named[start.name] = project.add_object(
+                    start.name, frame, box=start.box, mask=start.mask, category=start.category
+                )
+
+    def _track(self, project: Project, progress: Progress | None) -> None:
+        count = len(project.video)
+        if self.first >= count:
+            raise InputError(f"There is no frame {self.first}: {project.path.name} has frames 0 to {count - 1}.")
+        frames = range(self.first, count if self.last is None else min(self.last + 1, count))
+        for item in project.objects:
+            if not any(frame in frames for frame in item.states):
+                raise InputError(
+                    f"{item.name} is given in frame {min(item.states)}, outside the range {frames[0]}-{frames[-1]}."
+                )
+        given = 0 if not project.objects else 0.5 if self.detect else 1
+        if project.objects:
+            direction: Any = self.direction
+            segtrack.track(project, None, frames, direction, progress=stage(progress, 0, given), **dict(self.settings))
+        if self.detect:
+            settings = dict(self.settings) | dict(self.motion_settings)
+            segtrack.track_moving_objects(project, frames, progress=stage(progress, given, 1), **settings)
