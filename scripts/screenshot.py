@@ -65,6 +65,7 @@ def main() -> None:
         settle(window)
         document.project.rename(document.project.objects[-1], name)
     QTest.keyClick(pane, Qt.Key.Key_W)
+    document.viewport.pointer.set(None)
     save(window, folder / "window.png")
 
 

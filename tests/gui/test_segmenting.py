@@ -121,6 +121,7 @@ def test_a_large_image_shows_a_preview_first(user, stripes, tmp_path, gate, slow
     mode = user.editor.segment
     assert mode.scene.value.picture.size[0] < 1600
     assert mode.summary.text().startswith("Preview")
+    assert mode.form.fields["n_regions"].control.value() >= 3
     user.click(100, 100, keys=SHIFT, settle=False)
     gate.opened.set()
     user.settle()

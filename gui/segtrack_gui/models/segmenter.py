@@ -61,6 +61,11 @@ class Segmenter:
         return cut if cut and cut.tree is self.analysis.current and cut.settings == self.choices.values else None
 
     @property
+    def count(self) -> int | None:
+        """Of the regions on the screen, a draft's too, if they were cut with these settings."""
+        return self._cut.regions.n_regions if self._cut and self._cut.settings == self.choices.values else None
+
+    @property
     def busy(self) -> bool:
         return self.analysis.worker.busy or self._painter.busy
 

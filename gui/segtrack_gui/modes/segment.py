@@ -116,9 +116,9 @@ class SegmentMode(Mode):
 
         def show() -> None:
             # Setting the same number again would wipe out one that is being typed.
-            if (cut := self.segmenter.current) and cut.regions.n_regions != box.value():
+            if (count := self.segmenter.count) and count != box.value():
                 with QSignalBlocker(box):
-                    box.setValue(cut.regions.n_regions)
+                    box.setValue(count)
 
         self.segmenter.changed.subscribe(show)
         return Field(setting.title, setting.help, box)

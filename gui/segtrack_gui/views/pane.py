@@ -19,7 +19,7 @@ from segtrack_gui.views import painting, theme
 ZOOM_PER_NOTCH = 1.25
 NOTCH = 120
 MASK_OPACITY = 0.35
-HIGHLIGHT_OPACITY = 0.2
+HIGHLIGHT_OPACITY = 0.15
 DRAG_DISTANCE = 3
 """A press that moves less is a click. More would get in the way of drawing small boxes."""
 
@@ -56,11 +56,11 @@ class Pane(QWidget):
             if scene:
                 painting.draw_preview(painter, scene.picture, target, visible, self.devicePixelRatioF())
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                for shape in scene.shapes:
-                    self._draw_shape(painter, shape, visible)
                 for each in self._mode.value.highlights():
                     area, fill = self._on_pane(each.box), HIGHLIGHT_OPACITY * self._tints
                     painting.draw_highlight(painter, each.stencil, area, visible, fill)
+                for shape in scene.shapes:
+                    self._draw_shape(painter, shape, visible)
             else:
                 painter.fillRect(target & visible, theme.shade(0))
                 painter.setPen(theme.shade(0.66))
