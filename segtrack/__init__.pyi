@@ -1,9 +1,12 @@
 from . import batch as batch
 from . import cluster as cluster
 from .boxes import Box as Box
+from .calibration import Calibration as Calibration
 from .errors import Cancelled as Cancelled
 from .errors import FileError as FileError
 from .errors import InputError as InputError
+from .errors import MediaChangedError as MediaChangedError
+from .errors import MediaMissingError as MediaMissingError
 from .errors import OutputExistsError as OutputExistsError
 from .errors import SegtrackError as SegtrackError
 from .exporters import export as export

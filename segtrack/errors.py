@@ -1,5 +1,7 @@
 """What segtrack raises. Every message is one sentence that can be shown to a user as it is."""
 
+from pathlib import Path
+
 
 class SegtrackError(Exception):
     """The base of the errors below."""
@@ -15,6 +17,18 @@ class FileError(SegtrackError, OSError):
 
 class OutputExistsError(FileError):
     """An export would replace files, and was not told to."""
+
+
+class MediaMissingError(FileError):
+    """A saved project's image or video is no longer at `path`."""
+
+    def __init__(self, message: str, path: Path) -> None:
+        super().__init__(message)
+        self.path = path
+
+
+class MediaChangedError(FileError):
+    """A saved project's image or video is not what it was saved with."""
 
 
 class Cancelled(SegtrackError):

@@ -34,6 +34,16 @@ class PackedMask:
         bits = zlib.compress(np.packbits(crop, axis=1).tobytes(), 1)
         return cls(shape or (pixels.shape[0], pixels.shape[1]), box, int(np.count_nonzero(crop)), bits)
 
+    @classmethod
+    def from_bits(cls, shape: tuple[int, int], box: Box, bits: bytes) -> "PackedMask":
+        """From stored bits. Raises `ValueError` unless they unpack to exactly the box, which must lie in the frame."""
+        size, stream = int(box.h) * -(-int(box.w) // 8), zlib.decompressobj()
+        if box.clipped(shape) != box or len(rows := stream.decompress(bits, size + 1)) != size or not stream.eof:
+            raise ValueError("The bits do not fit their box.")
+        if (area := int(np.bitwise_count(np.frombuffer(rows, np.uint8)).sum())) == 0:
+            raise ValueError("The mask is empty.")
+        return cls(shape, box, area, bits)
+
     def crop(self) -> NDArray[np.bool_]:
         """The pixels inside `box`."""
         rows = np.frombuffer(zlib.decompress(self.bits), np.uint8).reshape(int(self.box.h), -1)

@@ -1,31 +1,44 @@
 """The document: one image or video, and the named objects in it."""
 
+import contextlib
 import copy
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from segtrack.calibration import Calibration
 from segtrack.errors import InputError
+from segtrack.history import History
 from segtrack.masks import MaskLike
 from segtrack.media import Video, open_video
-from segtrack.states import State
+from segtrack.overlays import object_color
+from segtrack.states import State, merged_state
+
+Color = tuple[int, int, int]
 
 
 @dataclass(eq=False)
 class ProjectObject:
-    """One thing in the media. Change it through its `Project`, so that views hear of it."""
+    """One thing in the media. Change it through its `Project`, so that views hear of it and it can be undone."""
 
     id: int
-    """From 1, and never reused in a project. Exports use it as the object's label."""
+    """From 1, and not reused once its object is removed. Exports use it as the object's label."""
     name: str
     category: str
     """The class that data sets file it under."""
+    color: Color
     states: dict[int, State] = field(default_factory=dict, repr=False)
     """By frame. A frame that was neither set nor tracked has no entry."""
+    hidden: bool = False
+    """Only from view: it is still tracked and exported."""
+    locked: bool = False
+    """Its states cannot change, and it cannot be removed."""
 
 
 class Project:
@@ -37,19 +50,51 @@ class Project:
         self.name = self.path.resolve().name if self.path.is_dir() else self.path.stem
         """What exports are called."""
         self.objects: list[ProjectObject] = []
-        self._last_id = 0
+        self.last_id = 0
+        self.calibration = Calibration()
+        self.settings: dict[str, dict[str, Any]] = {}
+        """Keywords by group, which are saved with the project for whoever opens it next."""
+        self.history: History | None = None
         self._listeners: list[Callable[[], object]] = []
+
+    @classmethod
+    def load(
+        cls, path: str | os.PathLike[str], media: str | os.PathLike[str] | None = None, accept_changed: bool = False
+    ) -> "Project":
+        """Open a saved project.
+
+        Raises `MediaMissingError` if its media has moved; give the new place as `media`. Raises `MediaChangedError`
+        if the media is not what the project was saved with, unless `accept_changed`.
+        """
+        from segtrack.project_files import load_project
+
+        return load_project(Path(path), None if media is None else Path(media), accept_changed)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write a .segtrack file, in one step: whatever happens, an earlier one is replaced whole or not at all."""
+        from segtrack.project_files import save_project
+
+        save_project(self, Path(path))
 
     def subscribe(self, listener: Callable[[], object]) -> None:
         """Call `listener` after every change."""
         self._listeners.append(listener)
 
+    def keep_history(self) -> History:
+        """From now on, every change can be undone."""
+        self.history = self.history or History(self._announce)
+        return self.history
+
     def snapshot(self) -> "Project":
         """A cheap copy that later changes do not touch, for another thread to read. It shares the video."""
         frozen = copy.copy(self)
         frozen.objects = [replace(item, states=dict(item.states)) for item in self.objects]
-        frozen._listeners = []
+        frozen.settings, frozen.history, frozen._listeners = copy.deepcopy(self.settings), None, []
         return frozen
+
+    def visible(self, frame: int) -> list[tuple[ProjectObject, State]]:
+        """The objects that have a box in a frame, oldest first."""
+        return [(item, state) for item in self.objects if (state := item.states.get(frame)) and state.box]
 
     def add_object(
         self,
@@ -61,62 +106,133 @@ class Project:
         category: str = "object",
     ) -> ProjectObject:
         """Add an object from its box or its mask in one frame, which becomes a keyframe."""
-        added = self._append(name, category, frame, self._keyframe(frame, box, mask))
-        self._announce()
-        return added
+        return self.add_objects([(name, category, {frame: self._keyframe(frame, box, mask)})])[0]
 
     def add_regions(self, labels: NDArray[np.integer], frame: int = 0, category: str = "region") -> list[ProjectObject]:
         """Add one object for each label from 0 up, in order. Negative labels belong to no object."""
         from segtrack.labels import region_masks  # Needs the kernels, which take a while to load.
 
         self._check_frame(frame)
+        masks = region_masks(labels, self.video.shape)
+        return self.add_objects((None, category, {frame: State(mask.box, mask, keyframe=True)}) for mask in masks)
+
+    def add_objects(self, entries: Iterable[tuple[str | None, str, Mapping[int, State]]]) -> list[ProjectObject]:
+        """Add objects from their names, classes and ready-made states, in one step."""
         added = [
-            self._append(None, category, frame, State(mask.box, mask, keyframe=True))
-            for mask in region_masks(labels, self.video.shape)
+            ProjectObject(
+                id,
+                f"{category} {id}" if name is None else _checked_text(name, "name"),
+                _checked_text(category, "class"),
+                object_color(id),
+                dict(states),
+            )
+            for id, (name, category, states) in enumerate(entries, self.last_id + 1)
         ]
-        self._announce()
+        with self._edit("Add object" if len(added) == 1 else "Add objects"):
+            self._put(vars(self), "last_id", self.last_id + len(added))
+            self._splice(len(self.objects), [], added)
         return added
 
     def set_keyframe(
         self, item: ProjectObject, frame: int, *, box: Iterable[float] | None = None, mask: MaskLike | None = None
     ) -> None:
-        item.states[frame] = self._keyframe(frame, box, mask)
-        self._announce()
+        with self._edit(f"Edit {item.name}", [item]):
+            self._put(item.states, frame, self._keyframe(frame, box, mask))
 
     def mark_absent(self, item: ProjectObject, frame: int) -> None:
         """Set a keyframe with no box. A run that meets it leaves the object out until its next keyframe."""
         self._check_frame(frame)
-        item.states[frame] = State(None, keyframe=True)
-        self._announce()
+        with self._edit(f"Mark {item.name} absent", [item]):
+            self._put(item.states, frame, State(None, keyframe=True))
 
-    def record(self, frame: int, states: Mapping[ProjectObject, State]) -> None:
-        """Store what tracking found in one frame. A keyframe keeps what the user gave, and may only gain a mask."""
-        for item, state in states.items():
-            known = item.states.get(frame)
-            if known and known.keyframe:
-                outlines_it = state.keyframe and state.box == known.box and not known.packed_mask
-                item.states[frame] = state if outlines_it else known
-            else:
-                item.states[frame] = state
-        self._announce()
+    def clear_frames(self, item: ProjectObject, frames: Iterable[int]) -> None:
+        """Forget what is known of an object in some frames, keyframes included."""
+        with self._edit(f"Clear {item.name}", [item]):
+            for frame in item.states.keys() & set(frames):
+                self._put(item.states, frame, None)
+
+    def record(self, frame: int, states: Mapping[ProjectObject, State], run: Hashable = None) -> None:
+        """Store what tracking found in one frame. Frames of the same `run` are undone together.
+
+        A keyframe keeps what the user gave, and may only gain a mask. A locked object keeps everything.
+        """
+        with self._edit("Track", key=run):
+            for item, state in states.items():
+                known = item.states.get(frame)
+                outlines_it = known and state.keyframe and state.box == known.box and not known.packed_mask
+                if not item.locked and (outlines_it or not (known and known.keyframe)):
+                    self._put(item.states, frame, state)
 
     def rename(self, item: ProjectObject, name: str) -> None:
-        item.name = _checked_name(name)
-        self._announce()
+        self._describe(item, "Rename", "name", _checked_text(name, "name"))
+
+    def set_category(self, item: ProjectObject, category: str) -> None:
+        self._describe(item, "Reclassify", "category", _checked_text(category, "class"))
+
+    def set_color(self, item: ProjectObject, color: Sequence[int]) -> None:
+        if len(color) != 3 or any(channel not in range(256) for channel in color):
+            raise InputError(f"A colour is three whole numbers from 0 to 255, not {color!r}.")
+        self._describe(item, "Recolour", "color", tuple(map(int, color)))
+
+    def set_hidden(self, item: ProjectObject, hidden: bool) -> None:
+        self._describe(item, "Hide" if hidden else "Show", "hidden", bool(hidden))
+
+    def set_locked(self, item: ProjectObject, locked: bool) -> None:
+        self._describe(item, "Lock" if locked else "Unlock", "locked", bool(locked))
+
+    def calibrate(self, calibration: Calibration) -> None:
+        with self._edit("Calibrate"):
+            self._put(vars(self), "calibration", calibration)
 
     def remove_object(self, item: ProjectObject) -> None:
-        self.objects.remove(item)
-        self._announce()
+        with self._edit(f"Delete {item.name}", [item]):
+            self._splice(self.objects.index(item), [item], [])
 
-    def visible(self, frame: int) -> list[tuple[ProjectObject, State]]:
-        """The objects that have a box in a frame, oldest first."""
-        return [(item, state) for item in self.objects if (state := item.states.get(frame)) and state.box]
+    def merge_objects(self, items: Sequence[ProjectObject]) -> ProjectObject:
+        """Make the first object cover all of them in every frame, and remove the others."""
+        if len(set(items)) < 2:
+            raise InputError("Merging needs at least two objects.")
+        kept, *others = dict.fromkeys(items)
+        with self._edit("Merge objects", items):
+            for frame in {frame for item in others for frame in item.states}:
+                states = [item.states[frame] for item in items if frame in item.states]
+                self._put(kept.states, frame, merged_state(states, self.video.shape))
+            for item in others:
+                self._splice(self.objects.index(item), [item], [])
+        return kept
 
-    def _append(self, name: str | None, category: str, frame: int, state: State) -> ProjectObject:
-        name = f"{category} {self._last_id + 1}" if name is None else _checked_name(name)
-        self._last_id += 1
-        self.objects.append(ProjectObject(self._last_id, name, category, {frame: state}))
-        return self.objects[-1]
+    def _describe(self, item: ProjectObject, verb: str, attribute: str, value: object) -> None:
+        with self._edit(f"{verb} {item.name}"):
+            self._put(vars(item), attribute, value)
+
+    @contextlib.contextmanager
+    def _edit(self, title: str, items: Iterable[ProjectObject] = (), key: Hashable = None) -> Iterator[None]:
+        for item in items:
+            if item.locked:
+                raise InputError(f"{item.name} is locked.")
+            if item not in self.objects:
+                raise InputError(f"{item.name} is not in this project.")
+        with self.history.step(title, key) if self.history else contextlib.nullcontext():
+            yield
+        if not self.history:  # A history announces when the outermost step ends.
+            self._announce()
+
+    def _put(self, table: dict[Any, Any], key: Hashable, value: object) -> None:
+        """Every change is this or a splice. None removes the key."""
+        if value != (before := table.get(key)):
+            self._do(partial(_assign, table, key, value), partial(_assign, table, key, before))
+
+    def _splice(self, index: int, old: list[ProjectObject], new: list[ProjectObject]) -> None:
+        if old or new:
+            put = self.objects.__setitem__
+            self._do(
+                partial(put, slice(index, index + len(old)), new), partial(put, slice(index, index + len(new)), old)
+            )
+
+    def _do(self, apply: Callable[[], object], revert: Callable[[], object]) -> None:
+        apply()
+        if self.history:
+            self.history.note(apply, revert)
 
     def _keyframe(self, frame: int, box: Iterable[float] | None, mask: MaskLike | None) -> State:
         self._check_frame(frame)
@@ -132,7 +248,14 @@ class Project:
             listener()
 
 
-def _checked_name(name: str) -> str:
-    if not name.strip():
-        raise InputError("An object needs a name.")
-    return name
+def _assign(table: dict[Any, Any], key: Hashable, value: object) -> None:
+    if value is None:
+        del table[key]
+    else:
+        table[key] = value
+
+
+def _checked_text(text: str, what: str) -> str:
+    if not text.strip():
+        raise InputError(f"An object needs a {what}.")
+    return text

@@ -40,3 +40,18 @@ class State:
     def angle(self) -> float | None:
         """The direction of the mask's long axis, in degrees clockwise from the x axis."""
         return self.packed_mask.angle() if self.packed_mask else None
+
+
+def merged_state(states: list[State], shape: tuple[int, int]) -> State:
+    """One state that covers several. Where any has a mask, one that has none counts as its filled box."""
+    seen = [state for state in states if state.box]
+    if len(seen) <= 1:
+        return (seen or states)[0]
+    boxes = np.array([state.packed_mask.box if state.packed_mask else state.box for state in seen], float)
+    box, mask = Box.between(boxes[:, :2].min(0).tolist(), (boxes[:, :2] + boxes[:, 2:]).max(0).tolist()), None
+    if any(state.packed_mask for state in seen):
+        pixels = np.zeros(shape, np.bool_)
+        for state, extent in zip(seen, boxes, strict=True):
+            pixels[Box(*extent).slices] |= state.packed_mask.crop() if state.packed_mask else True
+        mask = PackedMask.pack(pixels[box.slices], shape, (box.slices[1].start, box.slices[0].start))
+    return State(box, mask, min(state.confidence for state in seen), any(state.keyframe for state in seen))
