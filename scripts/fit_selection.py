@@ -29,7 +29,7 @@ from segtrack.selecting.patches import Patches
 from segtrack.selecting.selector import PATCH_WEIGHTS, PIXEL_WEIGHTS, close_up, patches_of, surroundings
 from segtrack_core.network import Network, evaluate
 
-PASSES = 0.25, 1, 1, 1  # The share of the pictures in each pass.
+PASSES = 0.1, 0.5, 1, 1  # The share of the pictures in each pass.
 REPEATS = 3  # Of each outlined object in a pass, as there are few.
 GOOD_ENOUGH = 0.93
 PATCH_SAMPLING, PIXEL_SAMPLING = 120, 0.06
@@ -85,77 +85,86 @@ def next_click(hints: Hints, mask: Mask, truth: Mask, random: np.random.Generato
     return Hints(points[0], points[1], hints.box)
 
 
-def simulate(
-    patches: Patches,
-    truth: Mask,
-    box: Box | None,
-    judge: Judge,
-    lessons: tuple[Lessons, Lessons | None],
-    random: np.random.Generator,
-) -> None:
-    shares = np.bincount(patches.labels.ravel(), truth.ravel()) / np.bincount(patches.labels.ravel())
-    stakes = np.minimum(patches.areas / truth.mean(), 0.02)
+@dataclass
+class School:
+    """Simulated users at work with the networks so far."""
 
-    def learning(features: NDArray[np.float32]) -> NDArray[np.float32]:
-        odds = judge(features)
-        lessons[0].add(features, shares, PATCH_SAMPLING * stakes * (0.1 + 3.6 * expit(odds) * expit(-odds)), random)
-        return odds
+    random: np.random.Generator
+    patch_judge: Judge = lambda features: features[:, 0].copy()  # The random walk alone gets things going.
+    pixel_judge: Judge | None = None
+    patch_lessons: Lessons = field(default_factory=Lessons)
+    pixel_lessons: Lessons = field(default_factory=Lessons)
 
-    hints, mask = Hints.checked(truth.shape, [], [], box), np.zeros_like(truth)
-    for click in range(random.choice([1, 1, 4] if box else [4, 6, 14])):
-        if click or not box:
-            hints = next_click(hints, mask, truth, random)
-        odds = judge_patches(patches, hints, learning)
-        mask = odds[patches.labels] > 0
-        overlap = (mask & truth).sum() / (mask | truth).sum()
-        if lessons[1] and overlap > 0.7:
-            band = describe_band(patches, hints, odds)
-            lessons[1].add(
-                band.features, truth[band.area][band.open], PIXEL_SAMPLING * (0.1 / truth.mean()) ** 0.5, random
+    def practice(self, example: Example, outlined: bool) -> None:
+        image, truths = vary(example, self.random)
+        things = [truths[0] > 0] if outlined else objects_in(truths[self.random.integers(len(truths))], self.random)
+        things = [thing for thing in things if thing.sum() > 100]
+        patches = patches_of(image) if things else None
+        for truth in things:
+            hints = self.work(
+                patches, truth, Hints.checked(truth.shape, [], [], None), self.random.choice([3, 5, 9]), outlined
             )
-        if overlap > GOOD_ENOUGH:
-            break
+            if truth is not things[0]:
+                continue
+            x, y, width, height = cv2.boundingRect(truth.view(np.uint8))
+            slack = np.abs(self.random.normal(0, self.random.choice([0.003, 0.05]), (2, 2))) * (width, height)
+            box = Box.between((x, y) - slack[0], np.add((x + width, y + height), slack[1])).clipped(truth.shape)
+            area = surroundings(box, truth.shape, self.random.uniform(0.2, 0.45))
+            close = patches_of(close_up(image, area))
+            seen = cv2.resize(truth[area.slices] * 1.0, close.labels.shape[::-1]) > 0.5
+            boxed = Hints.checked(truth.shape, [], [], box).within(area, seen.shape)
+            self.work(close, seen, boxed, self.random.choice([1, 1, 4]), outlined)
+            self.work(close, seen, hints.within(area, seen.shape), self.random.choice([2, 8]), outlined)
+
+    def work(self, patches: Patches, truth: Mask, hints: Hints, steps: int, outlined: bool) -> Hints:
+        shares = np.bincount(patches.labels.ravel(), truth.ravel()) / np.bincount(patches.labels.ravel())
+        stakes = PATCH_SAMPLING * np.minimum(patches.areas / truth.mean(), 0.02)
+
+        def learning(features: NDArray[np.float32]) -> NDArray[np.float32]:
+            odds = self.patch_judge(features)
+            self.patch_lessons.add(features, shares, stakes * (0.1 + 3.6 * expit(odds) * expit(-odds)), self.random)
+            return odds
+
+        mask = np.zeros_like(truth)
+        for step in range(steps):
+            if step or not (hints.box or len(hints.inside)):
+                hints = next_click(hints, mask, truth, self.random)
+            odds = judge_patches(patches, hints, learning)
+            mask = odds[patches.labels] > 0
+            if outlined and overlap(mask, truth) > 0.6:  # Only the outlined objects are true to the pixel.
+                band = describe_band(patches, hints, odds)
+                rate = PIXEL_SAMPLING * (0.1 / truth.mean()) ** 0.5
+                self.pixel_lessons.add(band.features, truth[band.area][band.open], rate, self.random)
+                if self.pixel_judge:
+                    mask[band.area][band.open] = self.pixel_judge(band.features) > 0
+            if overlap(mask, truth) > GOOD_ENOUGH:
+                break
+        return hints
+
+    def graduate(self) -> tuple[Network, Network]:
+        networks = self.patch_lessons.fit((96, 32), noise=0.15), self.pixel_lessons.fit((32, 32), noise=0.03)
+        self.patch_judge, self.pixel_judge = (partial(evaluate, network) for network in networks)
+        return networks
 
 
-def practice(
-    example: Example, outlined: bool, judge: Judge, lessons: tuple[Lessons, Lessons], random: np.random.Generator
-) -> None:
-    image, truths = vary(example, random)
-    things = [truths[0] > 0] if outlined else objects_in(truths[random.integers(len(truths))], random)
-    things = [thing for thing in things if thing.sum() > 100]
-    # Only the outlined objects are true to the pixel.
-    taught = lessons[0], lessons[1] if outlined else None
-    patches = patches_of(image) if things else None
-    for truth in things:
-        simulate(patches, truth, None, judge, taught, random)
-    for truth in things[:1]:
-        x, y, width, height = cv2.boundingRect(truth.view(np.uint8))
-        slack = np.abs(random.normal(0, random.choice([0.003, 0.05]), (2, 2))) * (width, height)
-        box = Box(*((x, y) - slack[0]), *((width, height) + slack.sum(0))).clipped(truth.shape)
-        area = surroundings(box, truth.shape)
-        picture = close_up(image, area)
-        seen = cv2.resize(truth[area.slices] * 1.0, picture.shape[1::-1]) > 0.5
-        box = Hints.checked(truth.shape, [], [], box).within(area, seen.shape).box
-        simulate(patches_of(picture), seen, box, judge, taught, random)
+def overlap(mask: Mask, truth: Mask) -> float:
+    return np.count_nonzero(mask & truth) / np.count_nonzero(mask | truth)
 
 
-def fit(pictures: list[Example], objects: list[Example]) -> tuple[Network, Network]:
-    random, lessons = np.random.default_rng(0), (Lessons(), Lessons())
+def fit(pictures: list[Example], objects: list[Example]) -> None:
+    school = School(np.random.default_rng(0))
     examples = [(example, False) for example in pictures] + [(example, True) for example in objects] * REPEATS
-    judge: Judge = lambda features: features[:, 0].copy()  # noqa: E731  The random walk alone gets things going.
     for number, share in enumerate(PASSES):
         for example, outlined in examples:
-            if random.random() < share:
-                practice(example, outlined, judge, lessons, random)
-        network = lessons[0].fit((96, 32), noise=0.15)
-        judge = partial(evaluate, network)
-        print(f"Pass {number + 1}: {sum(map(len, lessons[0].targets)):,} examples", flush=True)
+            if school.random.random() < share:
+                school.practice(example, outlined)
+        networks = school.graduate()
+        print(f"Pass {number + 1}: {sum(map(len, school.patch_lessons.targets)):,} examples", flush=True)
+        for network, path in zip(networks, (PATCH_WEIGHTS, PIXEL_WEIGHTS), strict=True):
+            save_network(network, path)
         if number == 0:
-            lessons = Lessons(), Lessons()
-    return network, lessons[1].fit((32, 32), noise=0.03)
+            school.patch_lessons = Lessons()
 
 
 if __name__ == "__main__":
-    networks = fit(list(read_examples(Path(sys.argv[1]))), list(read_objects(Path(sys.argv[2]))))
-    for fitted, path in zip(networks, (PATCH_WEIGHTS, PIXEL_WEIGHTS), strict=True):
-        save_network(fitted, path)
+    fit(list(read_examples(Path(sys.argv[1]))), list(read_objects(Path(sys.argv[2]))))

@@ -11,13 +11,16 @@ from segtrack.tracking import Tracker
 
 
 def warm_up(progress: Progress | None = None) -> None:
-    """Run each kind of job on a tiny picture, the most used ones first."""
+    """Run each kind of job on a small picture, the most used ones first."""
     picture = np.random.default_rng(0).integers(256, size=(200, 32, 3), dtype=np.uint8)
     jobs: list[Callable[[], object]] = [
         lambda: [segment(picture).render(view) for view in VIEWS],
+        lambda: segment(picture).select(inside=[(9, 9)]),
+        lambda: segment(picture).measure(),
         lambda: list(map(Tracker(picture, box=(8, 8, 16, 16)).update, [picture] * 4)),
         lambda: Tracker(picture, box=(8, 8, 16, 16)).back_projection(picture),
         lambda: quantize(picture, dither=True),
+        lambda: segment(np.zeros((800, 800), np.uint8)).select(inside=[(9, 9)]),  # Large images take further steps.
         lambda: segment(picture, spatial_radius=None, color_radius=20),
     ]
     for done, job in enumerate(jobs, 1):

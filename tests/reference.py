@@ -1,7 +1,10 @@
 """Slow, obvious versions of the kernels, and pictures to try them on."""
 
 import numpy as np
-from scipy import ndimage
+from PIL import Image
+from skimage.measure import label
+
+from segtrack.samples import sample_paths
 
 
 def profile_weights(kernel, share):
@@ -49,4 +52,13 @@ def same_partition(first, second):
 
 
 def all_connected(labels):
-    return all(ndimage.label(labels == label)[1] == 1 for label in range(labels.max() + 1))
+    return label(labels, background=-1, connectivity=1).max() == labels.max() + 1
+
+
+def overlap(mask, truth):
+    return (mask & truth).sum() / (mask | truth).sum()
+
+
+def sample_with_truth(name):
+    path = next(path for path in sample_paths() if path.stem == name)
+    return np.array(Image.open(path)), np.array(Image.open(path.parent / "masks" / f"{name}.png"))

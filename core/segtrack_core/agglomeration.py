@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from segtrack_core.compiler import kernel
 from segtrack_core.merge_features import FEATURES, describe
 from segtrack_core.region_graph import AREA, RegionGraph, contract, pair_table
-from segtrack_core.union_find import find, number_sets, unite
+from segtrack_core.union_find import linked_sets, unite
 
 # The share of the borders that a round may remove. Lower follows the best order more closely, in more rounds.
 _ROUND_SHARE = 0.08
@@ -29,10 +29,7 @@ class Merges(NamedTuple):
 
     def groups(self, count: int, merges: int) -> NDArray[np.int32]:
         """Each of `count` regions' group after so many merges, numbered in the order of their first regions."""
-        parents = np.arange(count, dtype=np.int32)
-        _link(self.links[:merges], parents, np.empty(merges, np.bool_))
-        number_sets(parents)
-        return parents
+        return linked_sets(count, self.links[:merges])[0]
 
 
 def agglomerate(graph: RegionGraph, pixels: int, price: Pricing) -> Merges:
@@ -60,9 +57,9 @@ def agglomerate(graph: RegionGraph, pixels: int, price: Pricing) -> Merges:
 
 def spanning_merges(count: int, links: NDArray[np.int32], levels: NDArray[np.floating]) -> Merges:
     """Kruskal's algorithm, for links whose levels are known beforehand."""
-    order, useful = np.argsort(levels, kind="stable"), np.empty(len(links), np.bool_)
-    _link(np.ascontiguousarray(links[order], np.int32), np.arange(count, dtype=np.int32), useful)
-    return Merges(links[order[useful]].astype(np.int32), levels[order[useful]].astype(np.float32))
+    order = np.argsort(levels, kind="stable")
+    order = order[linked_sets(count, links[order])[1]]
+    return Merges(links[order].astype(np.int32), levels[order].astype(np.float32))
 
 
 @kernel
@@ -86,14 +83,6 @@ def meeting_levels(
             found[pair] = levels[min(steps[first], len(links) - 1)]
             first = parents[first] if steps[first] < len(links) else second
     return found
-
-
-@kernel
-def _link(links: NDArray[np.int32], parents: NDArray[np.int32], useful: NDArray[np.bool_]) -> None:
-    for link in range(len(links)):
-        first, second = find(parents, links[link, 0] + 0), find(parents, links[link, 1] + 0)
-        useful[link] = first != second
-        unite(parents, first, second)
 
 
 @kernel

@@ -102,7 +102,7 @@ def _cull(
     distances: NDArray[np.float32],
     rows: NDArray[np.int32],
 ) -> int:
-    """List the centres that could be nearest to a point in a ball: those within its width of the nearest to its middle."""
+    """List the centres that could win a point in a ball: those within its width of the one nearest its middle."""
     nearest, count = splat(np.float32(np.inf)), 0
     for index in range(0, len(distances), LANES):
         store(distances, index, squared_distances(center_planes, index, balls, ball))

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from segtrack_core.compiler import kernel
-from segtrack_core.union_find import find, number_sets, unite
+from segtrack_core.union_find import find, linked_sets, unite
 
 
 class MergeTree(NamedTuple):
@@ -17,10 +17,8 @@ class MergeTree(NamedTuple):
 
 def cut_merges(merges: MergeTree, count: int) -> NDArray[np.int32]:
     """Each point's cluster once `count` clusters are left."""
-    parents = np.arange(len(merges.pairs) + 1, dtype=np.int32)
-    _unite_pairs(parents, merges.pairs[: len(parents) - count])
-    number_sets(parents)
-    return parents
+    leaves = len(merges.pairs) + 1
+    return linked_sets(leaves, merges.pairs[: leaves - count])[0]
 
 
 def linkage_matrix(merges: MergeTree) -> NDArray[np.float64]:
@@ -29,12 +27,6 @@ def linkage_matrix(merges: MergeTree) -> NDArray[np.float64]:
     matrix[:, 2] = merges.heights
     _name_nodes(merges.pairs, parents, parents.copy(), np.ones_like(parents), matrix)
     return matrix
-
-
-@kernel
-def _unite_pairs(parents: NDArray[np.int32], pairs: NDArray[np.int32]) -> None:
-    for merge in range(len(pairs)):
-        unite(parents, pairs[merge, 0], pairs[merge, 1])
 
 
 @kernel

@@ -23,6 +23,7 @@ class Network(NamedTuple):
 
 def evaluate(network: Network, inputs: NDArray[np.float32]) -> NDArray[np.float32]:
     """One output for each row of `inputs`."""
+    assert inputs.shape[1] + 1 == len(network.first), "The network was fitted on other features."
     outputs = np.empty(len(inputs), np.float32)
     map_ranges(partial(_evaluate, network, inputs, outputs), len(inputs), _ROWS_PER_TASK)
     return outputs

@@ -52,7 +52,7 @@ def build_graph(labels: NDArray[np.int32], count: int, cues: Cues) -> RegionGrap
 
 
 def pair_table(most: int) -> NDArray[np.int32]:
-    return np.full(2 << most.bit_length(), -1, np.int32)
+    return np.full(2 << int(most).bit_length(), -1, np.int32)
 
 
 @inlined

@@ -35,3 +35,19 @@ def number_sets(parents: NDArray[np.int32]) -> int:
         elif parent >= 0:
             parents[member] = parents[parent]
     return count
+
+
+def linked_sets(count: int, links: NDArray[np.int32]) -> tuple[NDArray[np.int32], NDArray[np.bool_]]:
+    """Join (m, 2) pairs of members in turn. Returns each member's set, and which links joined two sets."""
+    parents, useful = np.arange(count, dtype=np.int32), np.empty(len(links), np.bool_)
+    _link(np.ascontiguousarray(links, np.int32), parents, useful)
+    number_sets(parents)
+    return parents, useful
+
+
+@kernel
+def _link(links: NDArray[np.int32], parents: NDArray[np.int32], useful: NDArray[np.bool_]) -> None:
+    for link in range(len(links)):
+        first, second = find(parents, links[link, 0] + 0), find(parents, links[link, 1] + 0)
+        useful[link] = first != second
+        unite(parents, first, second)

@@ -93,6 +93,7 @@ def count_curve(colors: Colors, options: QuantizeSettings) -> Curve:
     # Kish's effective sample size: at the weight of all pixels, every further group would look worth its cost.
     weights *= weights.sum() / (weights**2).sum()
     choice = cluster.choose_k(points, counts, criterion=options.criterion, sample_weight=weights)
+    counts = list(choice.candidates)
     scores, name = np.asarray(choice.scores), options.criterion.replace("_", "-")
     y_label = {"elbow": "Squared error", "bic": "BIC"}.get(name, name.title())
     return Curve("Colours", y_label, np.array(counts), scores, (choice.best, scores[counts.index(choice.best)]))
@@ -106,7 +107,7 @@ def _into(
     if options.method == "kmedoids":
         points, weights = colors.sample(_MOST_POINTS)
         return Grouping(cluster.kmedoids(points, count, sample_weight=weights, progress=progress).centers)
-    summary = colors.summary(_FINE if options.method == "gmm" else _COARSE)
+    summary = colors.summary({"gmm": _FINE, "spectral": _COARSE * 2 // 3}.get(options.method, _COARSE))
     count = min(count, len(summary.points))
     common: dict[str, Any] = {"sample_weight": summary.weights, "progress": progress}
     if options.method == "gmm":

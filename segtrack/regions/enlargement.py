@@ -11,6 +11,7 @@ from segtrack.regions.tree import MIDDLE_LEVEL, RegionTree
 from segtrack_core.agglomeration import meeting_levels, spanning_merges
 from segtrack_core.color_spaces import LAB, to_points
 from segtrack_core.region_statistics import region_geometry, touching_pairs
+from segtrack_core.union_find import linked_sets
 
 _STRAY_SHARE = 0.25  # A piece that holds less of its reduced region than this was cut off from it by the enlarging.
 _LOWEST_LEVEL, _HIGHEST_LEVEL = -9, MIDDLE_LEVEL - 0.5  # Of merges within one reduced region.
@@ -39,8 +40,7 @@ def _adopt_strays(
 ) -> NDArray[np.int32]:
     """Give each stray piece to its most similar neighbour, or it would stay as a speck in the coarsest cuts."""
     inner = owners[links[:, 0]] == owners[links[:, 1]]
-    forest = spanning_merges(len(owners), links[inner], contrasts[inner])
-    pieces = forest.groups(len(owners), len(forest.levels))
+    pieces = linked_sets(len(owners), links[inner])[0]
     stray = np.bincount(pieces, areas)[pieces] < _STRAY_SHARE * np.bincount(owners + 1, areas)[owners + 1]
     piece_owners = np.full(len(owners), -1, np.int32)
     piece_owners[pieces[~stray]] = owners[~stray]

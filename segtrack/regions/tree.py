@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 
 from segtrack.regions.cues import measure_cues
 from segtrack_core.agglomeration import Merges, agglomerate, spanning_merges
+from segtrack_core.merge_features import FEATURES, describe
 from segtrack_core.nearest_neighbors import nearest_neighbors
 from segtrack_core.network import Network, evaluate
-from segtrack_core.region_graph import build_graph
+from segtrack_core.region_graph import RegionGraph, build_graph
 from segtrack_core.regions import relabel
 from segtrack_core.threads import map_ranges
 
@@ -54,6 +55,13 @@ def load_network(path: Path) -> Network:
 def grow_tree(image: NDArray[np.uint8], leaves: NDArray[np.int32], count: int) -> RegionTree:
     graph, network = build_graph(leaves, count, measure_cues(image)), load_network(WEIGHTS)
     return RegionTree(leaves, count, agglomerate(graph, leaves.size, lambda features, *_: evaluate(network, features)))
+
+
+def border_costs(graph: RegionGraph, pixels: int) -> NDArray[np.float32]:
+    """The level of each border by itself, before any merge."""
+    features = np.empty((len(graph.ends), FEATURES), np.float32)
+    describe(graph, np.arange(len(features)), pixels, np.empty_like(graph.regions), features)
+    return evaluate(load_network(WEIGHTS), features)
 
 
 def color_tree(leaves: NDArray[np.int32], colors: NDArray[np.floating], sizes: NDArray[np.number]) -> RegionTree:

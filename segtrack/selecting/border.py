@@ -21,6 +21,7 @@ Plane = NDArray[Any]
 
 _BAND = 4  # Pixels to each side of a doubtful patch or a border.
 _DOUBT = 0.15
+_SURE, _SMOOTHING = 4, 0.8  # Odds up to this are averaged over this many pixels. More loses thin parts.
 _CLICK_REACH = 14
 _MARGIN = 20
 _COARSE = 3  # The second window is this many times as wide.
@@ -39,7 +40,7 @@ def judge_pixels(patches: Patches, hints: Hints, patch_odds: Plane, judge: Judge
     """The log-odds that each pixel belongs to the object."""
     band, odds = describe_band(patches, hints, patch_odds), np.full(patches.labels.shape, -9, np.float32)
     band.odds[band.open] = judge(band.features)
-    odds[band.area] = band.odds
+    odds[band.area] = blur(band.odds.clip(-_SURE, _SURE), _SMOOTHING)
     return odds
 
 
@@ -96,9 +97,13 @@ def describe_band(patches: Patches, hints: Hints, patch_odds: Plane) -> Band:
 
 def _blend_features(lab: Plane, beliefs: Plane, flat: NDArray[np.intp], colors: Plane) -> list[Plane]:
     """Where a pixel's colour lies between the mean colours inside and outside nearby."""
-    means = []
+    means, channels = [], cv2.split(lab)
     for weights in beliefs**2, (1 - beliefs) ** 2:
-        sums = cv2.blur(cv2.merge([lab * weights[..., None], weights]), (9, 9)).reshape(-1, 4).take(flat, axis=0)
+        sums = (
+            cv2.blur(cv2.merge([*(plane * weights for plane in channels), weights]), (9, 9))
+            .reshape(-1, 4)
+            .take(flat, axis=0)
+        )
         means.append((sums[:, :3] + 1e-3 * colors) / (sums[:, 3:] + 1e-3))
     span, smooth = means[0] - means[1], blur(lab, 1).reshape(-1, 3).take(flat, axis=0)
     length = np.einsum("ij,ij->i", span, span) + 4

@@ -16,6 +16,7 @@ from scipy.special import expit
 from segtrack.selecting.hints import Hints
 from segtrack.selecting.patches import Patches
 from segtrack_core.distances import nearest_centers
+from segtrack_core.threads import map_items
 
 Column = NDArray[Any]
 Judge = Callable[[NDArray[np.float32]], NDArray[np.float32]]
@@ -67,24 +68,23 @@ def _share_in_box(patches: Patches, hints: Hints) -> Column:
 
 def _walks(patches: Patches, inside: Column, outside: Column, boxed: Column) -> list[Column]:
     """How likely a random walk is to end inside, outside, or at the frame (after Grady, 2006)."""
-    columns = []
-    for ease in np.exp(-2.2 * (patches.levels + 1)), 3000 / (patches.contrasts + patches.steps + 1) ** 3:
-        links = patches.matrix(patches.lengths * (ease + 1e-4))
-        # Walks also end by themselves, and in a box that counts as inside.
-        exits = np.stack(
-            [1e4 * inside + boxed * patches.areas, 1e4 * outside, 0.03 * patches.frame.sum(1) + 0.2 * patches.areas], 1
-        )
-        system = sparse.diags_array(links.sum(1) + exits.sum(1)) - links
-        chances = np.log(np.maximum(splu(system.tocsc(), "MMD_AT_PLUS_A", 0).solve(exits), 0) + 1e-4).T
-        columns += [chances[0] - np.logaddexp(chances[1], chances[2]), *chances]
-    return columns
+    # Walks also end by themselves, and in a box that counts as inside.
+    astray = 0.03 * patches.frame.sum(1) + 0.2 * patches.areas
+    exits = np.stack([1e4 * inside + boxed * patches.areas, 1e4 * outside, astray], 1)
+
+    def walk(links: sparse.csr_array) -> list[Column]:
+        system = (sparse.diags_array(links.sum(1) + exits.sum(1)) - links).T
+        factors = splu(system.tocsc(), "MMD_AT_PLUS_A", 0, relax=1, panel_size=1, options={"SymmetricMode": True})
+        chances = np.log(np.maximum(factors.solve(exits), 0) + 1e-4).T
+        return [chances[0] - np.logaddexp(chances[1], chances[2]), *chances]
+
+    return [column for columns in map_items(walk, patches.walks) for column in columns]
 
 
 def _distances(patches: Patches, inside: Column, outside: Column) -> list[Column]:
     """The shortest ways to each side's patches, over the tree's borders and over colour, and the gap in colour."""
     columns = []
-    for cost in np.exp(patches.levels) + 2 * patches.gaps, np.maximum(patches.contrasts - 3, 0) / 50 + patches.gaps:
-        links = patches.matrix(cost + 1e-4)
+    for links in patches.roads:
         ways = [
             np.log(np.minimum(dijkstra(links, indices=np.flatnonzero(side), min_only=True), 20) + 0.03)
             if side.any()
@@ -116,6 +116,9 @@ def _placement(patches: Patches, hints: Hints, boxed: Column) -> list[Column]:
     """Where a patch lies among the clicks, and in the box."""
     inside, outside = patches.position_of(hints.inside), patches.position_of(hints.outside)
     gaps = [np.log(_gap(patches.positions, side, 2) + 0.01) for side in (inside, outside)]
+    few = inside[:: 1 + len(inside) // 10]
+    between = np.linspace(few[:, None], few[None], 7).reshape(-1, 2)
+    gaps.append(np.log(_gap(patches.positions, between, 2) + 0.01))
     spread = np.sqrt(inside.var(0).sum()) if len(inside) else 0
     margin = _gap(inside, outside, 2).min(initial=2) if len(inside) else 2
     overall = np.log(spread + 0.02), np.log(margin + 0.01), *np.log1p(np.minimum([len(inside), len(outside)], 12))
@@ -139,7 +142,7 @@ def _group_mean(patches: Patches, groups: Column, values: Column) -> Column:
 
 
 def _context(patches: Patches, beliefs: Column) -> list[Column]:
-    """How a patch fits the object as it is believed to be: in the tree, among its neighbours, in place and in colour."""
+    """How a patch fits the object as now believed: in the tree, among its neighbours, in place and in colour."""
     columns = [beliefs, *(_group_mean(patches, groups, beliefs) for groups in patches.groups)]
     for blend in patches.blends:
         columns += [blend @ beliefs, blend @ (blend @ (blend @ beliefs))]

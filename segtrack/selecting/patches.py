@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from segtrack.regions.cues import find_words, measure_cues
-from segtrack.regions.tree import RegionTree
+from segtrack.regions.tree import RegionTree, border_costs
 from segtrack_core import region_graph as columns
 from segtrack_core.agglomeration import meeting_levels
 from segtrack_core.enlarging import majority_labels
@@ -27,8 +27,8 @@ class Patches:
         self.image, cues, self.unit = image, measure_cues(image), np.sqrt(tree.leaves.size)
         self.labels, self.count = _divide(tree)
         self.lab = np.ascontiguousarray(np.moveaxis(cues.lab, 0, 2))
-        regions, borders, self.ends = columns.build_graph(self.labels, self.count, cues)
-        means, self.lengths = regions / regions[:, [columns.AREA]], borders[:, columns.LENGTH] / self.unit
+        regions, borders, self.ends = graph = columns.build_graph(self.labels, self.count, cues)
+        means, lengths = regions / regions[:, [columns.AREA]], borders[:, columns.LENGTH] / self.unit
         self.areas = regions[:, columns.AREA] / self.labels.size
         self.colors, self.positions = (
             means[:, columns.SUM_L : columns.SUM_B + 1],
@@ -46,23 +46,28 @@ class Patches:
         cuts = np.searchsorted(tree.merges.levels, LEVELS)
         self.groups = [tree.merges.groups(tree.count, merges)[leaves] for merges in cuts]
         pairs = leaves[self.ends]
-        self.levels = np.where(pairs[:, 0] == pairs[:, 1], -9, meeting_levels(*tree.merges, tree.count, pairs)).clip(
-            -5, 2.5
+        levels = np.where(pairs[:, 0] == pairs[:, 1], -9, meeting_levels(*tree.merges, tree.count, pairs)).clip(-5, 2.5)
+        costs = border_costs(graph, self.labels.size).clip(-5, 1)
+        contrasts, gaps = (
+            np.linalg.norm(np.subtract(*values[self.ends.T]), axis=1) for values in (self.colors, self.positions)
         )
-        """For each border, the level of the tree at which it goes."""
-        self.contrasts = np.linalg.norm(self.colors[self.ends[:, 0]] - self.colors[self.ends[:, 1]], axis=1)
-        self.steps = (borders[:, columns.STEP_L] ** 2 + 4 * borders[:, columns.STEP_AB] ** 2) / borders[
+        steps = (borders[:, columns.STEP_L] ** 2 + 4 * borders[:, columns.STEP_AB] ** 2) / borders[
             :, columns.LENGTH
         ] ** 2
-        self.gaps = np.linalg.norm(self.positions[self.ends[:, 0]] - self.positions[self.ends[:, 1]], axis=1)
-        self.blends = [
-            self._averaging(self.matrix(self.lengths * weights))
-            for weights in (1, np.exp(-1.5 * self.levels), 1 / (self.contrasts + 2) ** 2)
-        ] + [self._averaging(self._like(reach)) for reach in (250, 50)]
+        # The tree knows more than a border's own cost does, but only the latter can undo a wrong merge.
+        eases = np.exp(-2.2 * (levels + 1)), np.exp(-2 * (costs + 1.5)) * 30 / (contrasts + steps + 1) ** 1.5
+        self.walks = [self._matrix(lengths * (ease + 1e-4)) for ease in eases]
+        """How easily a random walk crosses each border."""
+        tolls = np.exp(levels) + 2 * gaps, np.maximum(contrasts - 3, 0) / 50 + gaps
+        self.roads = [self._matrix(toll + 1e-4) for toll in tolls]
+        """What it costs to cross each border."""
+        ties = 1, np.exp(-1.5 * levels), np.exp(-2.5 * costs), 1 / (contrasts + 2) ** 2
+        neighbors = [*(self._matrix(lengths * tie) for tie in ties), self._like(250), self._like(50)]
+        self.blends = [sparse.diags_array(1 / np.maximum(matrix.sum(1), 1e-30)) @ matrix for matrix in neighbors]
         """Matrices that average a value over each patch's neighbours, in several senses of the word."""
         self.appearance = means[:, [0, 1, 4, 5, 10]]
 
-    def matrix(self, weights: NDArray[np.floating]) -> sparse.csr_array:
+    def _matrix(self, weights: NDArray[np.floating]) -> sparse.csr_array:
         """The symmetric matrix of a weight for each border."""
         both = np.vstack([self.ends, self.ends[:, ::-1]])
         return sparse.csr_array((np.tile(weights, 2), both.T), (self.count, self.count), np.float64)
@@ -81,10 +86,6 @@ class Patches:
         near = nearest_neighbors(np.hstack([self.colors * (0.7, 1.4, 1.4), self.positions * reach]), count)[0][:, 1:]
         rows = np.arange(self.count + 1) * (count - 1)
         return sparse.csr_array((np.sqrt(self.areas)[near].ravel(), near.ravel(), rows), (self.count, self.count))
-
-    @staticmethod
-    def _averaging(matrix: sparse.csr_array) -> sparse.csr_array:
-        return sparse.diags_array(1 / np.maximum(matrix.sum(1), 1e-30)) @ matrix
 
 
 def _divide(tree: RegionTree) -> tuple[NDArray[np.int32], int]:

@@ -26,8 +26,11 @@ PATCH_WEIGHTS, PIXEL_WEIGHTS = (Path(__file__).with_name(f"{name}.npz") for name
 _CONTEXT = 0.3  # Of a box's size, on each side: the surroundings that its object is told from.
 _CLOSE_UP_PIXELS = 110_000
 _MOST_MAGNIFICATION = 2
-_SMALL_SHARE = 1 / 100  # In a reduced picture, an object whose box covers less than this is selected again close up.
-_SPECK_SHARE = 0.03  # A separate part that is smaller than this share of the mask, and holds no click, is dropped.
+# A clicked object is selected again close up if it and its surroundings cover less than a share of the picture. That
+# takes time, so the larger share applies only once there are enough clicks to show that the first result fell short.
+_TINY_SHARE, _SMALL_SHARE, _REFINING = 0.06, 0.6, 3
+_STEPS = 12  # Close-ups snap to this many steps across the picture, so that the next click mostly reuses one.
+_SPECK_SHARE, _HOLE_SHARE = 0.01, 0.002  # Of the mask's area.
 _RGB_SPREAD = 14.0
 
 
@@ -38,7 +41,7 @@ class Selector:
         """`reduced` is the tree of `reduce_image(image)` at the default settings, if that is at hand."""
         self._image, self._reduced = image, reduced
         self._whole = Box(0, 0, image.shape[1], image.shape[0])
-        self._close_up: tuple[Box, Patches] | None = None
+        self._close_ups = functools.lru_cache(3)(lambda area: patches_of(close_up(image, area)))
 
     def select(
         self,
@@ -64,48 +67,59 @@ class Selector:
 
     def _select(self, hints: Hints) -> NDArray[np.bool_]:
         if hints.box:
-            area = surroundings(hints.box, self._image.shape)
-            mask = self._select_in(area, self._closely(area), hints)
+            mask = self._select_closely(surroundings(hints.box, self._image.shape), hints)
             boxed = np.zeros_like(mask)
             boxed[hints.box.slices] = mask[hints.box.slices] if mask[hints.box.slices].any() else True
             return boxed
         if len(hints.inside) == 0:
             return np.zeros(self._image.shape[:2], np.bool_)
-        mask = self._select_in(self._whole, self._overview, hints)
-        if self._overview.labels.shape == mask.shape:
-            return mask
-        hints.impose(mask)
-        found = Box(*cv2.boundingRect(mask.view(np.uint8)))
-        if found.w * found.h > _SMALL_SHARE * mask.size:
-            return mask
-        area = surroundings(found, mask.shape, 1.5, least=mask.size**0.5 / 30)
-        return self._select_in(area, self._closely(area), hints)
+        whole, patches = self._whole, self._overview
+        local = hints.within(whole, patches.labels.shape)
+        odds = _judge(patches, local)
+        rough = np.append(odds > 0, False)[patches.labels]
+        local.impose(rough)
+        found = Box(
+            *np.multiply(
+                cv2.boundingRect(rough.view(np.uint8)), (whole.w / rough.shape[1], whole.h / rough.shape[0]) * 2
+            )
+        )
+        area = surroundings(found, self._image.shape, least=(whole.w * whole.h) ** 0.5 / 14, steps=_STEPS)
+        share, refining = area.w * area.h / (whole.w * whole.h), len(hints.inside) + len(hints.outside) >= _REFINING
+        if share < (_SMALL_SHARE if refining else _TINY_SHARE):
+            return self._select_closely(area, hints)
+        return self._outline(whole, patches, local, odds)
 
-    def _closely(self, area: Box) -> Patches:
-        known = self._close_up
-        if known is None or known[0] != area:
-            known = self._close_up = area, patches_of(close_up(self._image, area))
-        return known[1]
+    def _select_closely(self, area: Box, hints: Hints) -> NDArray[np.bool_]:
+        patches = self._close_ups(area)
+        local = hints.within(area, patches.labels.shape)
+        return self._outline(area, patches, local, _judge(patches, local))
 
-    def _select_in(self, area: Box, patches: Patches, hints: Hints) -> NDArray[np.bool_]:
+    def _outline(
+        self, area: Box, patches: Patches, local: Hints, patch_odds: NDArray[np.floating]
+    ) -> NDArray[np.bool_]:
         mask = np.zeros(self._image.shape[:2], np.bool_)
         if patches.count:
-            local = hints.within(area, patches.labels.shape)
-            odds = judge_patches(patches, local, functools.partial(evaluate, load_network(PATCH_WEIGHTS)))
-            odds = judge_pixels(patches, local, odds, functools.partial(evaluate, load_network(PIXEL_WEIGHTS)))
+            odds = judge_pixels(patches, local, patch_odds, functools.partial(evaluate, load_network(PIXEL_WEIGHTS)))
             _paint(_without_specks(odds, local), patches.image, self._image[area.slices], mask[area.slices])
         return mask
+
+
+def _judge(patches: Patches, hints: Hints) -> NDArray[np.floating]:
+    judge = functools.partial(evaluate, load_network(PATCH_WEIGHTS))
+    return judge_patches(patches, hints, judge) if patches.count else np.empty(0)
 
 
 def patches_of(image: NDArray[np.uint8], tree: RegionTree | None = None) -> Patches:
     return Patches(image, tree or build_trees(image, SegmentSettings(), None)[0])
 
 
-def surroundings(box: Box, shape: tuple[int, ...], share: float = _CONTEXT, least: float = 12) -> Box:
+def surroundings(box: Box, shape: tuple[int, ...], share: float = _CONTEXT, least: float = 12, steps: int = 0) -> Box:
     """A box with a margin, in whole pixels."""
-    margin = max(share * (box.w * box.h) ** 0.5, least)
-    corners = np.round([box.x - margin, box.y - margin, box.x + box.w + margin, box.y + box.h + margin]).astype(int)
-    left, top, right, bottom = corners.clip(0, shape[1::-1] * 2).tolist()
+    margin, size = max(share * (box.w * box.h) ** 0.5, least), np.array(shape[1::-1] * 2)
+    corners = np.array([box.x - margin, box.y - margin, box.x + box.w + margin, box.y + box.h + margin])
+    if steps:
+        corners = np.round(corners / size * steps) * size / steps
+    left, top, right, bottom = np.round(corners).clip(0, size).astype(int).tolist()
     return Box(left, top, right - left, bottom - top)
 
 
@@ -114,11 +128,14 @@ def close_up(image: NDArray[np.uint8], area: Box) -> NDArray[np.uint8]:
 
 
 def _without_specks(odds: NDArray[np.float32], hints: Hints) -> NDArray[np.float32]:
-    count, parts, statistics, _ = cv2.connectedComponentsWithStats((odds > 0).view(np.uint8))
-    areas = statistics[:, cv2.CC_STAT_AREA]
-    specks = areas < _SPECK_SHARE * areas[1:].sum()
-    specks[0] = specks[parts[hints.inside[:, 1], hints.inside[:, 0]]] = False
-    return np.where(specks[parts], -odds, odds) if specks.any() else odds
+    """Drop small separate parts, and fill small holes, unless they were clicked."""
+    area = np.count_nonzero(odds > 0)
+    for side, clicks, share in (odds > 0, hints.inside, _SPECK_SHARE), (odds <= 0, hints.outside, _HOLE_SHARE):
+        _, parts, statistics, _ = cv2.connectedComponentsWithStats(side.view(np.uint8))
+        specks = statistics[:, cv2.CC_STAT_AREA] < share * area
+        specks[0] = specks[parts[clicks[:, 1], clicks[:, 0]]] = False
+        odds = np.where(specks[parts], -odds, odds) if specks.any() else odds
+    return odds
 
 
 def _paint(

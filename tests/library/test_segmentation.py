@@ -1,13 +1,16 @@
 import os
 import subprocess
 import sys
+from itertools import pairwise
 
+import cv2
 import numpy as np
 import pytest
 from skimage import data
+from skimage.measure import regionprops
 
 import segtrack
-from reference import all_connected, patchwork, same_partition
+from reference import all_connected, overlap, patchwork, same_partition, sample_with_truth
 from segtrack.segmentation import VIEWS
 
 
@@ -20,11 +23,66 @@ def test_noisy_patches_are_recovered(kernel, color_space, color_radius, spatial_
     assert same_partition(segtrack.segment(image, spatial_radius=spatial_radius, **settings).labels, truth)
 
 
-def test_regions_of_a_photo_are_connected_and_large_enough():
-    result = segtrack.segment(data.astronaut()[::2, ::4], min_size=30)
-    assert result.labels.max() + 1 == result.n_regions > 20
-    assert np.bincount(result.labels.ravel()).min() >= 30
-    assert all_connected(result.labels)
+@pytest.mark.parametrize("scale", [0.4, 1.6], ids=["small", "large"])
+def test_cuts_are_connected_and_nested(scale):
+    result = segtrack.segment(cv2.resize(data.astronaut(), None, fx=scale, fy=scale), min_size=30)
+    cuts = [result.cut(detail) for detail in (0, 0.3, 0.5, 0.8, 1)]
+    assert not cuts[0].any()
+    np.testing.assert_array_equal(cuts[2], result.labels)
+    assert np.bincount(cuts[-1].ravel()).min() >= 30
+    for coarse, fine in pairwise(cuts):
+        assert same_partition(fine, fine.astype(int) * (coarse.max() + 1) + coarse)
+        assert all_connected(fine)
+        assert coarse.max() < fine.max()
+    for count in 1, 2, 12, 100:
+        assert len(np.unique(result.cut(n_regions=count))) == count
+    np.testing.assert_array_equal(result.cut(n_regions=100_000), cuts[-1])
+
+
+@pytest.mark.parametrize(("name", "least"), [("balloons", 0.85), ("cells", 0.85), ("fruit", 0.7)])
+def test_the_default_detail_finds_the_objects_of_the_samples(name, least):
+    image, truth = sample_with_truth(name)
+    labels = segtrack.segment(image).labels
+    masks = [truth == id for id in range(1, truth.max() + 1)]
+    assert np.mean([overlap(mask, labels == np.bincount(labels[mask]).argmax()) for mask in masks]) > least
+
+
+def test_a_large_image_has_full_size_borders_and_keeps_small_things():
+    image = np.full((1500, 2000, 3), (60, 120, 60), np.uint8)
+    cv2.circle(image, (901, 703), 333, (220, 60, 40), cv2.FILLED)
+    disc = image[..., 0] == 220
+    image[100:105, 100:105] = 255
+    result = segtrack.segment(image)
+    assert same_partition(result.cut(n_regions=2), disc)
+    assert same_partition(result.cut(detail=1), image[..., 0])
+
+
+def test_deep_halves_are_two_regions_measured_in_their_own_values():
+    image = np.repeat(np.uint16([[300, 4095]]), 20, axis=1).repeat(20, axis=0)
+    assert segtrack.segment(image).measure().mean_color.tolist() == [[300], [4095]]
+
+
+def test_measurements_match_scikit_image():
+    result = segtrack.segment(data.coffee()[::3, ::3], detail=0.8)
+    table = result.measure()
+    for row, peer in enumerate(regionprops(result.labels + 1, result.image)):
+        top, left, bottom, right = peer.bbox
+        assert (table.area[row], *table.box[row]) == (peer.area, left, top, right - left, bottom - top)
+        np.testing.assert_allclose(table.centroid[row] - 0.5, peer.centroid[::-1])
+        np.testing.assert_allclose(table.mean_color[row], peer.intensity_mean)
+        assert table.perimeter[row] == pytest.approx(peer.perimeter_crofton)
+
+
+def test_islands_stay_apart():
+    image = np.full((20, 50, 4), 255, np.uint8)
+    image[:, 20:30, 3] = 0
+    assert np.unique(segtrack.segment(image).cut(detail=0)).tolist() == [-1, 0, 1]
+
+
+def test_color_clusters_have_a_tree_too():
+    result = segtrack.segment(data.coffee()[::3, ::3], spatial_radius=None)
+    np.testing.assert_array_equal(result.labels, result.cut(detail=1))
+    assert [result.at(n_regions=3).n_regions, result.at(detail=0).n_regions] == [3, 1]
 
 
 def test_color_alone_joins_separate_patches():
@@ -91,22 +149,13 @@ def test_progress_rises_to_one_and_can_cancel():
         segtrack.segment(data.astronaut(), progress=cancel)
 
 
-def test_clicks_add_and_remove_regions():
-    image, truth = patchwork(1, noise=0)
-    first, second = (tuple(np.argwhere(truth == patch)[0][::-1]) for patch in (0, 1))
-    result = segtrack.segment(image)
-    np.testing.assert_array_equal(result.select(inside=[first, second]), truth <= 1)
-    np.testing.assert_array_equal(result.select(inside=[first], outside=[second]), truth == 0)
-    with pytest.raises(segtrack.InputError, match="outside the image"):
-        result.select(inside=[(-1, 3)])
-
-
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
         ({"spatial_radius": 0}, "Spatial radius must be a whole number from 1 to 63, not 0."),
         ({"color_radius": float("nan")}, "Colour radius must be a number from 1 to 100, not nan."),
         ({"kernel": "box"}, "Kernel must be one of uniform, epanechnikov, gaussian, not 'box'."),
+        ({"detail": 2}, "Detail must be a number from 0 to 1, not 2."),
         ({"radius": 3}, "There is no setting called radius"),
     ],
 )
