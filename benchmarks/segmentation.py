@@ -82,9 +82,8 @@ def report_selection(table: Path) -> None:
         boxed = result.select(box=cv2.boundingRect(truth.view(np.uint8)))
         rows.append((*click_through(result, truth), overlap(boxed, truth)))
     counts, seconds, boxes = np.transpose(rows)
-    print(
-        f"Clicks to 90% IoU: {counts.mean():.2f}, at {1000 * np.median(seconds):.0f} ms. IoU from a box: {boxes.mean():.3f}"
-    )
+    print(f"Clicks to 90% IoU: {counts.mean():.2f}, at {1000 * np.median(seconds):.0f} ms each")
+    print(f"IoU from a box: {boxes.mean():.3f}")
 
 
 if __name__ == "__main__":

@@ -190,7 +190,7 @@ def _route(project_file: Path, media: Path) -> str:
 
 
 def _fingerprint(video: Video) -> str:
-    """A hash of the media's sizes and of samples of its bytes. It survives copying, and takes no time for any length."""
+    """A hash of the media's sizes and of samples of its bytes. It survives copying, and is quick for any length."""
     sizes, digest = [source.stat().st_size for source in video.sources], hashlib.sha256()
     digest.update(np.array(sizes, "<u8").tobytes())
     stride = -(-len(sizes) // _SAMPLED_FILES)

@@ -31,7 +31,7 @@ def k_means(
         if progress:
             progress((round + 1) / (_MOST_ROUNDS + 1))
         centers = best.centers.copy()
-        moves = _relocate(*cloud, *two_nearest(cloud.planes, centers), centers, most_moves)
+        moves = _relocate(cloud.planes, cloud.weights, *two_nearest(cloud.planes, centers), centers, most_moves)
         if moves == 0:
             break
         trial = lloyd.run(centers)

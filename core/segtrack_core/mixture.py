@@ -44,7 +44,7 @@ def fit_mixture(
     for step in range(steps + 1):
         expect = partial(_expect, *cloud, *terms, labels if step == 0 else labels[:0])
         parts = map_planes(expect, cloud.planes, 2 * terms[1].size + 16 * len(means))
-        mixture = _maximize(sum(part[0] for part in parts), terms[0], covariance_type, floor)
+        mixture = _maximize(np.sum([part[0] for part in parts], axis=0), terms[0], covariance_type, floor)
         likelihood = sum(part[1] for part in parts) / mass if step else -np.inf
         if step and abs(likelihood - before) < tolerance:
             break

@@ -73,7 +73,7 @@ def fit_centers(
     # A sample can hold fewer distinct points than the whole. These copies start empty, and `settle` places them.
     centers = centers[np.arange(count) % len(centers)]
     if batch_size:
-        centers = mini_batch(points, sample.weights, centers, batch_size, steps, random)
+        centers = mini_batch(points, sample.weights, centers, batch_size, steps, random).astype(np.float32)
     else:
         centers = Lloyd(cloud, count, steps, tolerance).run(centers, stage(progress, 0.5, 1)).centers
     centers, labels, error = settle(cloud, centers)

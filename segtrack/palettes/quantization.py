@@ -170,7 +170,7 @@ def _with_pins(
     return entries
 
 
-def _by_share(sizes: NDArray[np.floating], pins: NDArray[np.uint8]) -> NDArray[np.intp]:
+def _by_share(sizes: NDArray[Any], pins: NDArray[np.uint8]) -> NDArray[np.intp]:
     """The entries that are used or pinned, the most used first."""
     order = np.argsort(-sizes, kind="stable")
     return order[(sizes[order] > 0) | (order < len(pins))]

@@ -64,7 +64,9 @@ def _write_indexed(result: "Quantization", path: Path) -> None:
         table = np.vstack([table, extras.view(np.uint8).reshape(-1, 4)])
     picture = Image.fromarray(indices)
     picture.putpalette(table[:, :3].tobytes())
-    picture.save(path, **({"transparency": table[:, 3].tobytes()} if table[:, 3].min() < 255 else {}))
+    if table[:, 3].min() < 255:
+        picture.info["transparency"] = table[:, 3].tobytes()
+    picture.save(path)
 
 
 def _write_lines(path: Path, lines: Iterable[str]) -> None:

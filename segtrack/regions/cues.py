@@ -82,7 +82,8 @@ def find_words(planes: list[Plane], count: int = LANES) -> Plane:
 
 def _word_edges(words: Plane) -> list[Plane]:
     """How fast the local histogram of words changes, at two scales (after Martin, Fowlkes and Malik, 2004)."""
-    shares, edges = np.eye(LANES, dtype=np.float32).take(words, axis=0), []
+    shares: Plane = np.eye(LANES, dtype=np.float32).take(words, axis=0)
+    edges = []
     for _ in range(2):
         shares = cv2.pyrDown(shares).reshape((len(shares) + 1) // 2, -1, LANES)
         slopes = _slope_squared(np.sqrt(blur(shares, 0.8)))

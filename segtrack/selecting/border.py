@@ -81,13 +81,9 @@ def describe_band(patches: Patches, hints: Hints, patch_odds: Plane) -> Band:
     ]
     features = [plane.take(flat) for plane in planes]
     features += _blend_features(lab, beliefs, flat, colors)
-    small = [
-        cv2.resize(
-            plane, (-(-open.shape[1] // _COARSE), -(-open.shape[0] // _COARSE)), interpolation=cv2.INTER_NEAREST_EXACT
-        )
-        for plane in (lab, beliefs)
-    ]
-    for votes in local_votes(lab, beliefs, places, colors), local_votes(*small, places // _COARSE, colors):
+    size = -(-open.shape[1] // _COARSE), -(-open.shape[0] // _COARSE)
+    small: list[Plane] = [cv2.resize(plane, size, interpolation=cv2.INTER_NEAREST_EXACT) for plane in (lab, beliefs)]
+    for votes in local_votes(lab, beliefs, places, colors), local_votes(small[0], small[1], places // _COARSE, colors):
         logs = np.log(votes.T + 0.2)
         features += [*logs, logs[0] - logs[1], logs[2] - logs[3]]
     for points in clicks:
@@ -119,7 +115,7 @@ def _click_features(lab: Plane, clicks: NDArray[np.int64], places: Plane, colors
     clicks = clicks[((clicks >= 0) & (clicks < lab.shape[1::-1])).all(1)]
     if len(clicks) == 0:
         return [np.zeros(len(places))] * 3
-    nearest, squares = nearest_centers(places, clicks)
+    nearest, squares = nearest_centers(places, clicks.astype(np.float32))
     offsets = colors - lab[clicks[:, 1], clicks[:, 0]][nearest]
     unlike = np.einsum("ij,ij->i", offsets, offsets)
     return [np.exp(-squares / 12), np.exp(-squares / 150), np.exp(-squares / 300 - unlike / 150)]

@@ -40,7 +40,8 @@ def correct(
     changes, disc = (selected != mask).view(np.uint8), np.ones((2 * round(scale[0]) + 1,) * 2, np.uint8)
     cores = cv2.morphologyEx(changes, cv2.MORPH_OPEN, disc)
     cores[*clicks.T[::-1]] = 1
-    count, parts = cv2.connectedComponents(cores, connectivity=4)
+    count, found = cv2.connectedComponents(cores, connectivity=4)
+    parts = np.asarray(found, np.int32)
     touched = np.zeros(count, np.uint8)
     touched[parts[*clicks.T[::-1]]] = 1
     return np.where(cv2.dilate(touched[parts], disc), selected, mask)

@@ -131,7 +131,9 @@ def _without_specks(odds: NDArray[np.float32], hints: Hints) -> NDArray[np.float
     """Drop small separate parts, and fill small holes, unless they were clicked."""
     area = np.count_nonzero(odds > 0)
     for side, clicks, share in (odds > 0, hints.inside, _SPECK_SHARE), (odds <= 0, hints.outside, _HOLE_SHARE):
-        _, parts, statistics, _ = cv2.connectedComponentsWithStats(side.view(np.uint8))
+        parts, statistics = (
+            np.asarray(table, np.int32) for table in cv2.connectedComponentsWithStats(side.view(np.uint8))[1:3]
+        )
         specks = statistics[:, cv2.CC_STAT_AREA] < share * area
         specks[0] = specks[parts[clicks[:, 1], clicks[:, 0]]] = False
         odds = np.where(specks[parts], -odds, odds) if specks.any() else odds
