@@ -82,6 +82,7 @@ class Timeline(QWidget):
             action(self, "&Next frame", lambda: playhead.step(1), "Right", icon="mdi6.chevron-right"),
             action(self, "&Last frame", lambda: playhead.seek(playhead.last), "End", icon="mdi6.page-last"),
         ]
+        self.menus = {"&Go": buttons}
         self.scrubber = Scrubber(document)
         self.position = label(role="muted")
         self.position.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
