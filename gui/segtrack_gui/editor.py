@@ -69,12 +69,15 @@ class Editor(QWidget):
         self.objects = ObjectList(document)
         self.sidebar = Sidebar(self.modes, self.mode, self.objects)
         self.timeline = Timeline(document) if self.track else None
-        self.menus = {
-            "&File": [self.export],
-            "&Edit": [*self.objects.actions(), *self.tool_bar.tool_actions],
-            "&View": [*zooms, actual_size],
-            "&Go": self.timeline.actions() if self.timeline else [],
-        }
+        self.undo = action(self, "&Undo", document.undo, Key.Undo, icon="mdi6.undo")
+        self.redo = action(self, "&Redo", document.redo, Key.Redo, "Ctrl+Shift+Z", icon="mdi6.redo")
+        own = {"&Edit": [self.undo, self.redo], "&Tools": self.tool_bar.tool_actions, "&View": [*zooms, actual_size]}
+        parts = [{"&File": [self.export]}, own]
+        parts += [getattr(each, "menus", {}) for each in (self.objects, *self.modes, self.timeline)]
+        self.menus: dict[str, list[QAction]] = {}
+        for part in parts:
+            for title, actions in part.items():
+                self.menus.setdefault(title, []).extend(actions)
         layout = QGridLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
@@ -91,6 +94,7 @@ class Editor(QWidget):
         changes = (self.mode, document.changed, *(mode.changed for mode in self.modes))
         follow(lambda: self.hint.set(self.mode.value.hint()), *changes)
         follow(lambda: self.export.setEnabled(bool(document.project.objects or self.mode.value.can_export())), *changes)
+        follow(self._show_history, document.changed)
         follow(self._show_readout, viewport, viewport.pointer)
 
     def offer(self, offers: list[Offer]) -> None:
@@ -108,6 +112,12 @@ class Editor(QWidget):
     def _activate_mode(self) -> None:
         for mode in self.modes:
             mode.active.set(mode is self.mode.value)
+
+    def _show_history(self) -> None:
+        history = self.document.history
+        for each, verb, title in ((self.undo, "&Undo", history.undo_title), (self.redo, "&Redo", history.redo_title)):
+            each.setEnabled(title is not None)
+            each.setText(f"{verb} {title[0].lower()}{title[1:].replace('&', '&&')}" if title else verb)
 
     def _show_readout(self) -> None:
         viewport = self.document.viewport

@@ -44,7 +44,8 @@ class MainWindow(QMainWindow):
         open_folder = action(self, "Open a &folder of frames…", lambda: choose_folder(self, workspace), "Ctrl+Shift+O")
         stop = action(self, "&Stop", self._stop, "Esc", icon="mdi6.close-circle-outline")
         self._quit = action(self, "&Quit", self.close, Key.Quit, "Ctrl+Q")
-        self._own_menus = {"&File": [self.open_file, open_folder], "&Edit": [], "&View": [], "&Go": []}
+        self._own_menus = {"&File": [self.open_file, open_folder], "&Edit": [], "&View": []}
+        self._own_menus |= {title: [] for title in ("&Tools", "&Object", "&Track", "&Measure", "&Go")}
         self._menus = {title: QMenu(title, self) for title in self._own_menus}
         menu_bar = QMenuBar()
         for menu in self._menus.values():

@@ -1,7 +1,7 @@
 """One open file, with everything that the window knows about it. Nothing here survives opening another."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Hashable
+from contextlib import AbstractContextManager
 
 from segtrack.project import Project, ProjectObject
 from segtrack_gui.models.choices import Remembered
@@ -19,6 +19,9 @@ class Document:
         self.jobs = jobs
         self.remembered = remembered
         self.changed = Event()
+        self.history = project.keep_history()
+        self.restored = Event()
+        """After undo or redo, and after `changed`."""
         self.revision = 0
         """Counts the changes to the project."""
         self.exported_revision = 0
@@ -26,7 +29,6 @@ class Document:
         """The object that tools work on. With none, they start a new one."""
         self.viewport = Viewport(first.picture.size)
         self._workers: list[Worker] = []
-        self._changing = False
         self.playhead = Playhead(project, first, self.worker(interrupts=False), self.worker(), jobs.notice)
         self.changed.subscribe(self.playhead.refresh)
         project.subscribe(self._project_changed)
@@ -43,15 +45,15 @@ class Document:
     def tell(self, notice: Notice | None) -> None:
         self.jobs.notice.set(notice)
 
-    @contextmanager
-    def changing(self) -> Iterator[None]:
-        """Make several changes to the project that views hear of as one."""
-        self._changing = True
-        try:
-            yield
-        finally:
-            self._changing = False
-            self._project_changed()
+    def changing(self, title: str = "Edit", key: Hashable = None) -> AbstractContextManager[None]:
+        """Make several changes that are heard of, and undone, as one. Steps in a row with the same `key` join."""
+        return self.history.step(title, key)
+
+    def undo(self) -> None:
+        self._restore(self.history.undo)
+
+    def redo(self) -> None:
+        self._restore(self.history.redo)
 
     def start_new_object(self) -> None:
         """The next click or box makes it."""
@@ -75,9 +77,15 @@ class Document:
 
         Worker(self.jobs).submit(release)
 
+    def _restore(self, move: Callable[[], object]) -> None:
+        self.playhead.taken_over.announce()  # A tracking run would go on writing into what was taken back.
+        known = set(self.project.objects)
+        move()
+        if returned := [item for item in self.project.objects if item not in known]:
+            self.selected.set(returned[-1])
+        self.restored.announce()
+
     def _project_changed(self) -> None:
-        if self._changing:
-            return
         self.revision += 1
         if self.selected.value not in self.project.objects:
             self.selected.set(None)
