@@ -14,6 +14,7 @@ from segtrack.media import read_image
 from segtrack.media.formats import image_format
 
 _MOST_OBJECTS = 1000
+_MOST_PAINTS = 32  # A transparent layer with more colours than this is the cut-out of one object.
 _VOID = 255  # In the palette images of DAVIS and PASCAL VOC, it marks the pixels that nobody judged.
 
 
@@ -38,10 +39,12 @@ def _labels(file: Path) -> NDArray[np.generic]:
                 has_objects = ((ids > 0) & (ids < _VOID)).any()
                 return np.where(ids == _VOID, 0, ids) if has_objects and ids[ids < _VOID].max() < _VOID - 1 else ids
     if pixels.ndim == 3:
-        if pixels.shape[2] == 4 and pixels[..., 3].min() == 0:  # A cut-out, or a layer that was painted on.
-            return pixels[..., 3] > pixels[..., 3].max() / 2
+        colors = pixels[..., :3].astype(np.int64) @ [1 << 32, 1 << 16, 1]
+        if pixels.shape[2] == 4 and pixels[..., 3].min() == 0:
+            opaque = pixels[..., 3] > pixels[..., 3].max() / 2
+            return opaque if len(np.unique(colors[opaque])) > _MOST_PAINTS else opaque * (colors + 1)
         if np.ptp(pixels[..., :3], axis=2).any():
-            return pixels[..., :3].astype(np.int64) @ [1 << 32, 1 << 16, 1]
+            return colors
         pixels = pixels[..., 0]
     return pixels > pixels.max() / 2 if _is_soft(pixels) else pixels
 

@@ -75,17 +75,19 @@ class TrackTask(Task):
             self._add_objects(project, self._starts(source))
             for format in formats:
                 delivery.check(output_paths(project, format, self.export_settings))
+            export_settings = self.export_settings
             try:
                 self._track(project, stage(progress, 0, _TRACKING_SHARE))
             except Cancelled:
                 frames = {frame for item in project.objects for frame in item.states}
                 if all(state.keyframe for item in project.objects for state in item.states.values()):
                     raise
-                delivery.is_partial = True
+                # Pictures can be made again, and would keep the user waiting for the whole clip.
+                delivery.is_partial, export_settings = True, export_settings.model_copy(update={"pictures": False})
                 delivery.warnings.append(f"{source.name} is tracked only from frame {min(frames)} to {max(frames)}.")
             if not project.objects:
                 delivery.warnings.append(f"Nothing moves in {source.name}.")
-            deliver_project(project, formats, self.export_settings, delivery, stage(progress, _TRACKING_SHARE, 1))
+            deliver_project(project, formats, export_settings, delivery, stage(progress, _TRACKING_SHARE, 1))
             if video.warning:
                 delivery.warnings.append(video.warning)
 

@@ -4,6 +4,7 @@ import contextlib
 import functools
 import inspect
 import json
+import logging
 import signal
 import threading
 from collections.abc import Callable, Iterator
@@ -73,6 +74,8 @@ def _run(
         typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.", rich_help_panel=_PANEL),
     ] = None,
 ) -> None:
+    if scheduler:  # Dask would print a traceback beside our sentence when a connection fails.
+        logging.getLogger("distributed.client").disabled = True
     with progress_bar(work.task.kind.capitalize()) as show, _catching_interrupt() as interrupted:
 
         def progress(share: float) -> None:

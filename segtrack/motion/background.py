@@ -2,17 +2,20 @@
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from segtrack_core.backgrounds import Floats, compare_with_background, learn_background
+
+Bits = NDArray[np.bool_]
 
 # Variances are of the distance between two RGB colours.
 _LEAST_VARIANCE = 30.0  # Compression flickers even where the camera has no noise.
 _FIRST_VARIANCE = 40.0  # Assumed until a second frame has been seen.
 _MOST_DISTANCE = 60.0**2  # Lower, and leaves in the wind stay objects; higher, and a missed object blinds its path.
 _MEMORY = 100  # Frames. A shorter one follows the light better, and smears faint objects into the background.
-_PATIENCE = 500  # Frames for which a pixel may be covered before what covers it is the background.
+_PATIENCE = 500  # Frames for which something may lie still before it is the background.
 _EXPOSURE_PIXELS = 2000
 
 
@@ -32,9 +35,12 @@ class Background:
         self.colors = _middle(stack).astype(np.float32)
         self.last_frame = self.colors.copy()
         self._variances = np.full(stack.shape[1:3], _FIRST_VARIANCE, np.float32)
+        self.activity = np.zeros_like(self._variances)
+        """The share of the time for which each pixel has lately been covered."""
         if len(samples) > 2:
-            spread = _middle(np.stack([np.square(sample - self.colors) @ np.ones(3, np.float32) for sample in samples]))
-            self._variances = np.minimum(2 * spread, _MOST_DISTANCE)  # A median square is about half the mean one.
+            squares = np.stack([np.square(sample - self.colors) @ np.ones(3, np.float32) for sample in samples])
+            self._variances = np.minimum(2 * _middle(squares), _MOST_DISTANCE)  # A median square is half the mean one.
+            self.activity = np.mean(squares > _MOST_DISTANCE / 2, axis=0, dtype=np.float32)
         self._covered_for = np.zeros(stack.shape[1:3], np.int32)
         self._seen = len(samples)
 
@@ -57,8 +63,9 @@ class Background:
         )
         return Departure(*maps)
 
-    def learn(self, frame: Floats, covered: NDArray[np.bool_], held: NDArray[np.bool_]) -> None:
+    def learn(self, frame: Floats, covered: Bits, held: Bits) -> None:
         """Learn from the pixels that are not `covered`, and from those that have been for long and are not `held`."""
+        cv2.accumulateWeighted(covered.view(np.uint8), self.activity, 1 / _PATIENCE)
         self._seen += 1
         self.last_frame = frame
         self._covered_for += 1
@@ -69,7 +76,7 @@ class Background:
         )
         self.adopt(frame, self._covered_for > _PATIENCE)
 
-    def adopt(self, frame: Floats, where: NDArray[np.bool_]) -> None:
+    def adopt(self, frame: Floats, where: Bits) -> None:
         if where.any():
             self.colors[where] = frame[where]
 

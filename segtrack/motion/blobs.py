@@ -5,12 +5,10 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
-from segtrack.motion.background import Departure
+from segtrack.motion.background import Bits, Departure
 from segtrack_core.backgrounds import Floats
 
-Bits = NDArray[np.bool_]
 Window = tuple[slice, slice]
 
 _SURE = 2.0  # Times the threshold. Faint change counts only where it joins change as strong as this.
@@ -23,7 +21,10 @@ _FLAT_GROUND = 6.0  # Ground with weaker edges than this has no pattern that cou
 _SHARP_RIM = 0.7  # The rim of an object in focus is at least this steep for its contrast, and a soft shadow's is not.
 _GHOST_RATIO = 1.5  # How much clearer an outline must be in the background for it to be something that has left.
 _GHOST_STIR = 0.2  # Its change since the last frame, over its change from the background.
+_STIR_DISTANCE, _STIR_SHARE = 60, 0.02
+_RESTLESS = 0.1  # The share of the time for which swaying scenery covers a pixel.
 _THICKEST_SLIVER = 0.02  # Half its width, over the frame's size.
+_SLENDER = 1.6  # Its length over its width, at least. Distant traffic is small and frequent too, but stout.
 _SWAY = 20  # How far, in pixels, a sliver may be from the rest of its plant.
 _FAMILIAR_PIXELS, _FAMILIAR_SHARE = 3, 0.6
 _MARGIN = 4
@@ -44,6 +45,7 @@ class Scene:
     frame: Floats
     previous: Floats
     background: Floats
+    activity: Floats
     departure: Departure
 
     def changes(self, threshold: float, least_area: float) -> Iterator[Blob]:
@@ -68,6 +70,11 @@ class Scene:
         then, now = (_edges(cv2.blur(picture, (3, 3)))[rim].sum() for picture in (ground, frame))
         return bool(then > _GHOST_RATIO * now)
 
+    def stirs(self, blob: Blob) -> bool:
+        """Whether some of it has moved since the last frame, as even a person who stands still does."""
+        change = cv2.absdiff(self.frame[blob.window], self.previous[blob.window]) @ np.ones(3, np.float32)
+        return bool(np.mean(change[blob.pixels] > _STIR_DISTANCE) > _STIR_SHARE)
+
     def without_shadow(self, blob: Blob) -> Blob:
         window, shades = blob.window, self.departure.shades[blob.window]
         brightness = np.linalg.norm(self.background[window], axis=2)
@@ -83,12 +90,17 @@ class Scene:
         return Blob(window, solid)
 
     def is_swaying(self, blob: Blob) -> bool:
-        """Whether this is a sliver of the scenery, such as a leaf: thin, and in colours found nearby."""
+        """Whether this is a sliver of the scenery, such as a leaf: often here, thin, and in nearby colours."""
+        if self.activity[blob.window][blob.pixels].mean() < _RESTLESS:
+            return False
         depth = cv2.distanceTransform(np.pad(blob.pixels, 1).view(np.uint8), cv2.DIST_L2, 3).max()
-        if depth > _THICKEST_SLIVER * np.sqrt(self.departure.scores.size):
+        if depth > _THICKEST_SLIVER * np.sqrt(self.activity.size) or blob.pixels.sum() < _SLENDER * (2 * depth) ** 2:
             return False
         around = tuple(slice(max(span.start - _SWAY, 0), span.stop + _SWAY) for span in blob.window)
         counts = cv2.calcHist([np.ascontiguousarray(self.background[around])], [0, 1, 2], None, [16] * 3, [0, 256] * 3)
+        for axis in range(3):  # A colour is as good as its neighbours.
+            padded = np.moveaxis(np.pad(counts, [(int(each == axis),) * 2 for each in range(3)]), axis, 0)
+            counts = np.moveaxis(padded[:-2] + padded[1:-1] + padded[2:], 0, axis)
         bins = (self.frame[blob.window][blob.pixels] / 16).astype(np.intp)
         return bool(np.mean(counts[*bins.T] >= _FAMILIAR_PIXELS) > _FAMILIAR_SHARE)
 

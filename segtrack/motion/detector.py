@@ -82,7 +82,7 @@ class MotionDetector:
         background = self._background = self._background or Background([reduced])
         colors = reduced.astype(np.float32)
         background.match_exposure(colors)
-        scene = Scene(colors, background.last_frame, background.colors, background.compare(colors))
+        scene = Scene(colors, background.last_frame, background.colors, background.activity, background.compare(colors))
         dullest, keenest = _THRESHOLDS
         threshold = dullest * (keenest / dullest) ** self._settings.sensitivity
         least_area = (self._settings.min_area or 0) / self._factor**2 or _LEAST_AREA
@@ -100,10 +100,14 @@ class MotionDetector:
             self._background = Background([reduced])
             return Motion(self._shape, [])
 
-        blobs = whole_objects(solid, least_area)
-        for blob in blobs:
+        objects = {}
+        for blob in whole_objects(solid, least_area):
             changed[blob.window] |= blob.pixels
-        objects = {mask: scene.is_swaying(blob) for blob in blobs if (mask := self._enlarged(blob))}
+            sways = scene.is_swaying(blob)
+            if not sways and scene.stirs(blob):
+                held[blob.window] |= blob.pixels
+            if mask := self._enlarged(blob):
+                objects[mask] = sways
         background.adopt(colors, ghosts & ~changed)
         background.learn(colors, grown(changed), grown(held))
         swaying = frozenset(mask for mask, sways in objects.items() if sways)

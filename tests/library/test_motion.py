@@ -119,3 +119,20 @@ def test_an_object_keeps_its_id_behind_a_post_and_a_blinking_light_gets_none(tmp
     [ball] = segtrack.track_moving_objects(clip(tmp_path, frames))
     assert ball.states[20].box is None
     assert overlap(ball.states[39].mask, disc(176, 60)) > 0.9
+
+
+def test_fish_are_tracked_and_swaying_plants_are_not():
+    project = segtrack.Project(SAMPLES["aquarium"])
+    fish = segtrack.track_moving_objects(project)
+    with Image.open(SAMPLES["aquarium"].parent / "masks/aquarium.png") as animation:
+        animation.seek(100)
+        truth = np.array(animation)
+    assert sorted(np.bincount(truth[item.states[100].mask]).argmax() for item in fish) == [1, 2, 3]
+
+
+def test_what_lies_still_fades_unless_it_is_held():
+    frame = painted(painted(ground(), disc(40, 60)), disc(140, 60))
+    detector = MotionDetector()
+    detector.update(ground())
+    counts = [len(detector.update(frame, hold=[segtrack.Box(28, 48, 24, 24)]).objects) for _ in range(510)]
+    assert (counts[490], counts[-1]) == (2, 1)

@@ -62,7 +62,8 @@ def test_label_pictures_give_one_object_for_each_id(tmp_path):
     paletted = Image.fromarray(np.uint8(first + 7 * second + 255 * disc(150, 40)))
     paletted.putpalette(bytes(768))
     colored = Image.fromarray(np.uint8(np.dstack([second, first, first]) * 128))
-    for picture in paletted, colored, Image.fromarray(np.uint16(first + 300 * second)):
+    layer = Image.fromarray(np.uint8(np.dstack([second, second, second, first | second]) * 255))
+    for picture in paletted, colored, layer, Image.fromarray(np.uint16(first + 300 * second)):
         np.testing.assert_array_equal(masks_of(tmp_path, picture), [first, second])
 
 
