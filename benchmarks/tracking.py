@@ -7,6 +7,7 @@ CSRT is in opencv-contrib-python-headless; without that, only our figures are sh
 import argparse
 import time
 from collections.abc import Callable
+from functools import partial
 from itertools import accumulate
 from pathlib import Path
 
@@ -19,8 +20,8 @@ Frames = list[np.ndarray]
 Boxes = list[tuple[float, ...] | None]
 
 
-def ours(frames: Frames, box: np.ndarray, masks: bool = False) -> Boxes:
-    tracker = Tracker(frames[0], box, masks=masks)
+def ours(frames: Frames, box: np.ndarray, masks: bool = False, method: str = "combined") -> Boxes:
+    tracker = Tracker(frames[0], box, masks=masks, method=method)
     return [tracker.update(frame).box for frame in frames[1:]]
 
 
@@ -64,13 +65,14 @@ def main() -> None:
     if not paths:
         parser.error(f"no such clips in {arguments.folder}")
 
-    names = ["boxes", "with masks", "CSRT"][: 2 + hasattr(cv2, "TrackerCSRT")]
+    names = ["boxes", "with masks", "colour alone", "CSRT"][: 3 + hasattr(cv2, "TrackerCSRT")]
     rows = []
     for path in paths:
         with open_video(path) as video:
             frames = list(video)
         truths = np.loadtxt(path.with_suffix(".txt"), delimiter=",")
-        row = [measure(ours, frames, truths), measure(lambda *start: ours(*start, masks=True), frames, truths)]
+        trackers = ours, partial(ours, masks=True), partial(ours, method="color")
+        row = [measure(track, frames, truths) for track in trackers]
         if "CSRT" in names:
             row.append(measure(csrt, [cv2.cvtColor(frame, cv2.COLOR_RGB2BGR) for frame in frames], truths))
         rows.append(row)
@@ -79,8 +81,8 @@ def main() -> None:
     aucs, rates = np.transpose(rows, (2, 0, 1))
     show("mean AUC, median rate", names, np.column_stack([aucs.mean(axis=0), np.median(rates, axis=0)]))
     if "CSRT" in names:
-        boxes, with_masks, _ = np.median(rates / rates[:, 2:], axis=0)
-        print(f"Median speed over CSRT's: {boxes:.0f} times for boxes, {with_masks:.1f} times with masks")
+        ratios = zip(names[:-1], np.median(rates[:, :-1] / rates[:, -1:], axis=0), strict=True)
+        print("Median speed over CSRT's:", ", ".join(f"{name} {ratio:.1f} times" for name, ratio in ratios))
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ from segtrack.tracking.template import FINENESS, WINDOW, Template, Window
 from segtrack_core.window_shift import climb
 
 # The colours' share of the combined map. More follows bending shapes, and places the box less exactly.
-COLOR_SHARE = 0.3
+COLOR_SHARE = 0.35
 # The colours vote on cells of this many to a part, over this share of the window. The rim is too far to win.
 PART_CELLS = 2
 VOTING_SHARE = 0.8
@@ -30,6 +30,8 @@ SWEEP_STRIDE = 0.5
 
 # The colours' share of the evidence. More holds on through changes of pose, and less through changes of light.
 COLOR_EVIDENCE = 0.42
+# Colours that are less distinct than this get a smaller share, since the background would match them as well.
+DISTINCT = 0.3
 # The template's score is judged against its usual one for this object and, by this share, against a common one.
 # So a rigid object may change a good deal, and a shapeless one is not seen in every patch of clutter.
 COMMON_SHARE = 0.4
@@ -40,17 +42,19 @@ FAINT_SCORE = 0.003
 # Later frames are expected to reach this share of the keyframe's score, until they have shown what is usual.
 FIRST_SHARE = 0.6
 # How fast the usual score and similarity follow the object. Faster allows more change, and misses a slow occlusion.
-USUAL_RATE = 0.05
+USUAL_RATE = 0.03
 # The share of the usual score that is left after a frame without the object, whose look changes meanwhile,
-# and the least share of the common score that is still asked for.
+# and the least that is left however long it stays away. Lower ends long absences on clutter.
 PATIENCE = 0.995
-LEAST_SHARE = 0.6
+LEAST_SHARE = 0.88
 
 
 class Sighting(NamedTuple):
     box: Box
     evidence: float
     """About 1 for the object as it usually looks, and below a half for most backgrounds."""
+    confidence: float
+    """The same from 0 to 1, but never helped by the object being an easy one."""
     score: float
     similarity: float
     window: Window
@@ -64,6 +68,7 @@ class Appearance:
         self._usual_score = FIRST_SHARE * max(
             float(self._template.response(self._template.window(frame, box)).max()), 0
         )
+        self._least_score = LEAST_SHARE * self._usual_score
         self._usual_similarity = 1.0
         self._sightings = 1
 
@@ -82,11 +87,13 @@ class Appearance:
 
         view = view_of(frame, box)
         similarity, presence = self.colors.match(view)
-        expected = self._usual_score ** (1 - COMMON_SHARE) * COMMON_SCORE**COMMON_SHARE
-        by_pattern = min((score + FAINT_SCORE) / (expected + FAINT_SCORE), BEST_FIT)
         by_color = min(presence, 1) * min(similarity / self._usual_similarity, 1)
-        evidence = by_pattern + COLOR_EVIDENCE * (by_color - by_pattern) if box.clipped(frame.shape) else 0.0
-        return Sighting(box, evidence, score, similarity, window, view)
+        expected = self._usual_score ** (1 - COMMON_SHARE) * COMMON_SCORE**COMMON_SHARE
+        evidence, confidence = (
+            self._weighed(score, bar, by_color) if box.clipped(frame.shape) else 0.0
+            for bar in (expected, max(expected, self._usual_score))
+        )
+        return Sighting(box, evidence, min(confidence, 1.0), score, similarity, window, view)
 
     def sweep(self, box: Box, shape: tuple[int, ...]) -> Iterator[Box]:
         """Guesses whose windows cover the rest of a frame, the nearest to the box first."""
@@ -98,15 +105,20 @@ class Appearance:
         self._sightings += 1
         rate = max(USUAL_RATE, 1 / self._sightings)
         self._usual_score += rate * (sighting.score - self._usual_score)
+        self._least_score = LEAST_SHARE * self._usual_score
         self._usual_similarity += rate * (max(sighting.similarity, FAINT_SCORE) - self._usual_similarity)
 
     def note_absence(self) -> None:
-        if self._usual_score > LEAST_SHARE * COMMON_SCORE:
-            self._usual_score *= PATIENCE
+        self._usual_score = max(PATIENCE * self._usual_score, self._least_score)
 
     def learn(self, sighting: Sighting) -> None:
         self._template.learn(sighting.window, sighting.box)
         self.colors.learn(sighting.view)
+
+    def _weighed(self, score: float, expected: float, by_color: float) -> float:
+        by_pattern = min((score + FAINT_SCORE) / (expected + FAINT_SCORE), BEST_FIT)
+        share = COLOR_EVIDENCE * min(self.colors.distinctness / DISTINCT, 1)
+        return by_pattern + share * (by_color - by_pattern)
 
     def _votes(self, frame: NDArray[np.uint8], guess: Box, area: Box) -> NDArray[np.float32]:
         """The colours' votes, on the grid of the template's response."""

@@ -1,6 +1,5 @@
 """Following a box by its colours: the `color` method."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +8,7 @@ from numpy.typing import NDArray
 from segtrack.boxes import Box
 from segtrack.tracking.color_model import ColorModel, Match, View, view_of
 from segtrack.tracking.geometry import within_limits
-from segtrack.tracking.search import search_near, search_wide
+from segtrack.tracking.search import search_near, search_wide, widened_reach
 from segtrack.tracking.sizing import Sizer
 
 # The share of its recent motion that the object is expected to repeat. More keeps up better, and overshoots turns.
@@ -23,9 +22,6 @@ GONE = 0.28
 RECOGNIZED = Match(similarity=0.7, presence=0.6)
 # The presence that is enough near that place. It is above GONE, so that the state does not flicker.
 BACK = 0.4
-# The search for a lost object starts at this reach, in object sizes, and widens by this factor in each frame.
-FIRST_REACH = 2.5
-WIDENING = 1.5
 
 
 class _Sighting(NamedTuple):
@@ -65,8 +61,7 @@ class ColorFollower:
         return _Sighting(box, view, self.model.match(view))
 
     def _look_far(self, frame: NDArray[np.uint8]) -> _Sighting | None:
-        size = math.sqrt(self._box.w * self._box.h)
-        reach = FIRST_REACH * size * WIDENING ** min(self._frames_lost, 50)  # By then it covers any frame.
+        reach = widened_reach(self._box, self._frames_lost)
         sighting = self._look(frame, search_wide(self.model, frame, self._box, reach, self._frames_lost))
         similarity, presence = sighting.match
         return sighting if similarity >= RECOGNIZED.similarity and presence >= RECOGNIZED.presence else None

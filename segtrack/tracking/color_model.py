@@ -74,7 +74,7 @@ class ColorModel:
 
     def match(self, view: View) -> Match:
         seen = histogram(view, _BOX_ZONE)
-        presence = (float(seen @ self._distinction) + FAINT) / (self._usual_distinction + FAINT)
+        presence = (float(seen @ self._distinction) + FAINT) / (self.distinctness + FAINT)
         return Match(bhattacharyya(seen, self._whole), presence)
 
     def stretch(self, before: View, after: View) -> tuple[float, float]:
@@ -100,7 +100,8 @@ class ColorModel:
         self._whole[UNSEEN] = 0
         self._around = self._histograms[:, SURROUNDINGS] + RARE
         self._distinction = np.maximum(self._whole - self._around, 0) / (self._whole + self._around)
-        self._usual_distinction = float(self._whole @ self._distinction)
+        # From 0 to 1, how far the object's colours set it apart from its surroundings.
+        self.distinctness = float(self._whole @ self._distinction)
 
 
 def _lay_out_zones() -> tuple[NDArray[np.float32], NDArray[np.float32]]:

@@ -41,6 +41,11 @@ class LookAlikes:
     def boxes(self) -> list[Box]:
         return [known.box for known in self._known]
 
+    def copy_for(self, appearance: Appearance) -> "LookAlikes":
+        twin = LookAlikes(appearance)
+        twin._known = self._known.copy()
+        return twin
+
     def explain(self, sighting: Sighting) -> bool:
         """Whether a sighting is of one of them."""
         return any(

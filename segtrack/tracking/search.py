@@ -27,6 +27,9 @@ PEAK_FLOOR = 0.85
 PEAK_RADIUS = 3.0
 # A wide search has one cell for each part, and covers at most this many along each axis in one frame.
 TILE_CELLS = 160
+# The search for a lost object starts at this reach, in object sizes, and widens by this factor in each frame.
+FIRST_REACH = 2.5
+WIDENING = 1.5
 
 
 def search_near(model: ColorModel, frame: NDArray[np.uint8], guess: Box) -> Box:
@@ -52,6 +55,11 @@ def strongest_mode(votes: NDArray[np.float32]) -> tuple[float, float]:
     votes = votes * _nearness(votes.shape)
     row, column = divmod(int(votes.argmax()), votes.shape[1])
     return climb(votes, float(column), float(row), PEAK_RADIUS, PEAK_FLOOR * float(votes[row, column]))
+
+
+def widened_reach(last: Box, frames_lost: int) -> float:
+    """How far to search, in pixels."""
+    return FIRST_REACH * math.sqrt(last.w * last.h) * WIDENING ** min(frames_lost, 50)  # By then it covers any frame.
 
 
 def search_wide(

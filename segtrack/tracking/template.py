@@ -34,6 +34,8 @@ EDGE_PENALTY = 4.0
 RATE = 0.025
 # Until then, all lessons count equally, and the keyframe as this many.
 KEYFRAME_LESSONS = 4
+# The say that the keyframe's own filter keeps for ever. More undoes drift, and resists new poses.
+KEYFRAME_SHARE = 0.2
 # Steps of the solver for the keyframe, and for each lesson. More fit the newest frames closer, and cost time.
 FIRST_STEPS = 40
 STEPS = 3
@@ -80,7 +82,7 @@ class Template:
 
     def response(self, window: Window) -> NDArray[np.float32]:
         """How well the object fits when centred on each point of a grid that starts at the window's corner."""
-        coarse, half = respond(self._weights, window.spectrum), WINDOW // 2
+        coarse, half = respond(self._blend, window.spectrum), WINDOW // 2
         fine = np.zeros((FINENESS * WINDOW, half), np.complex64)
         fine[:half], fine[1 - half :] = coarse[:half, :half], coarse[1 - half :, :half]
         return fft.irfft2(fine * FINENESS**2, (FINENESS * WINDOW,) * 2)
@@ -95,6 +97,9 @@ class Template:
         rate = 1.0 if first else max(RATE, 1 / (KEYFRAME_LESSONS + self._lessons - 1))
         absorb(self._moments, self._goal, window.spectrum, np.outer(down, across), rate)
         refine(self._weights, self._moments, self._goal, self._penalty, FIRST_STEPS if first else STEPS)
+        if first:
+            self._keyframe = self._weights.copy()
+        self._blend = self._weights + KEYFRAME_SHARE * (self._keyframe - self._weights)
 
     def _peak(self, frequencies: NDArray[np.float64], place: float) -> NDArray[np.complex64]:
         """The transform of a Gaussian of height 1."""

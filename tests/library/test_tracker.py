@@ -5,7 +5,14 @@ import pytest
 
 from moving_shapes import BLUE, RED, SHAPE, box_around, disc, ground, overlap, painted, square
 from segtrack.errors import InputError
+from segtrack.settings import TrackSettings
 from segtrack.tracking import Tracker
+
+
+@pytest.fixture(autouse=True, params=["combined", "color"])
+def _each_method_as_default(request, monkeypatch):
+    checked = TrackSettings.of
+    monkeypatch.setattr(TrackSettings, "of", lambda **settings: checked(**{"method": request.param, **settings}))
 
 
 def follow(frames, box, **settings):
