@@ -1,8 +1,9 @@
 """Writing files whole or not at all, and never over something that the user did not give up."""
 
 import contextlib
+import os
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,43 +26,73 @@ def checked_name(name: str) -> str:
 
 def check_targets(targets: Iterable[Path], inputs: Iterable[Path], overwrite: bool) -> None:
     """Raise if writing these files or folders would destroy an input or, unless told to, anything else."""
-    existing = [target for target in targets if target.exists()]
-    sources = [source.resolve() for source in inputs] if existing else []
+    existing = [target for target in targets if os.path.lexists(target)]
+    if not existing:
+        return
+    # An input may be a link, and then both it and what it leads to must stay.
+    sources = {place for source in inputs for place in (source.absolute(), source.resolve())}
+    protected = {_identity(place) for place in sources.union(*(source.parents for source in sources))} - {None}
     for target in existing:
-        resolved = target.resolve()
-        if any(source.is_relative_to(resolved) for source in sources):
+        if _identity(target) in protected:
             raise FileError(f"Writing {target} would replace an input; choose another folder.")
-    if existing and not overwrite:
+    if not overwrite:
         raise OutputExistsError(f"{existing[0]} already exists.")
 
 
 @contextlib.contextmanager
-def staged(folder: Path, paths: list[Path], inputs: Iterable[Path], overwrite: bool) -> Iterator[Staging]:
+def staged(
+    folder: Path, paths: list[Path], inputs: Iterable[Path], overwrite: bool, stale: Sequence[Path] = ()
+) -> Iterator[Staging]:
     """Have drafts of `paths` written in a hidden folder, and move them under `folder` if nothing is raised.
 
-    A folder is replaced as a whole, so that nothing stale stays in it.
+    A folder is replaced as a whole, so that nothing stale stays in it. The `stale` paths are removed in the same step.
     """
-    targets = [folder / path for path in paths]
-    try:
-        check_targets(targets, inputs, overwrite)
+    targets, removed, inputs = [folder / path for path in paths], [folder / path for path in stale], list(inputs)
+    with writing(folder):
+        check_targets(targets + removed, inputs, overwrite)
         folder.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=".segtrack-", dir=folder) as scratch:
             drafts = [Path(scratch, "new", path) for path in paths]
-            for draft in drafts:
-                draft.parent.mkdir(parents=True, exist_ok=True)
+            for parent in {draft.parent for draft in drafts}:
+                parent.mkdir(parents=True, exist_ok=True)
             yield Staging(drafts, targets)
-            _move_in(list(zip(drafts, targets, strict=True)), Path(scratch))
+            if not overwrite:  # Another program may have written there meanwhile.
+                check_targets(targets, inputs, overwrite)
+            _move_in(list(zip(drafts, targets, strict=True)), removed, Path(scratch))
+
+
+@contextlib.contextmanager
+def writing(folder: Path) -> Iterator[None]:
+    """Whatever the system refuses becomes one sentence."""
+    try:
+        yield
     except SegtrackError:
         raise
+    except (FileExistsError, NotADirectoryError) as error:
+        raise FileError(f"Cannot write to {folder}: a file is in the place of a folder.") from error
     except OSError as error:
         raise FileError(f"Cannot write to {folder}: {str(error.strerror or error).lower()}.") from error
 
 
-def _move_in(pairs: list[tuple[Path, Path]], scratch: Path) -> None:
+def _identity(path: Path) -> tuple[int, int] | None:
+    """The same for every spelling of a path, also where the file system ignores case."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_dev, status.st_ino
+
+
+def _move_in(pairs: list[tuple[Path, Path]], removed: list[Path], scratch: Path) -> None:
+    for parent in {target.parent for _, target in pairs}:
+        parent.mkdir(parents=True, exist_ok=True)
+    if len(pairs) == 1 and not removed and pairs[0][0].is_file() and not pairs[0][1].is_dir():
+        pairs[0][0].replace(pairs[0][1])  # In one step, so that even a kill leaves the old file or the new.
+        return
     with contextlib.ExitStack() as undo:
-        for number, (draft, target) in enumerate(pairs):
-            target.parent.mkdir(parents=True, exist_ok=True)
-            if target.exists():
-                undo.callback(target.rename(scratch / str(number)).rename, target)
+        for number, old in enumerate([target for _, target in pairs] + removed):
+            if os.path.lexists(old):
+                undo.callback(old.rename(scratch / str(number)).rename, old)
+        for draft, target in pairs:
             undo.callback(draft.rename(target).rename, draft)
         undo.pop_all()

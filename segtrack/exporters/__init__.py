@@ -5,15 +5,36 @@ from pathlib import Path
 from typing import Any
 
 from segtrack.errors import InputError
-from segtrack.exporters import coco, davis, label_images, measurement_table
+from segtrack.exporters import (
+    arrays,
+    coco,
+    cutouts,
+    cvat,
+    davis,
+    label_images,
+    labelme,
+    measurement_table,
+    mot,
+    object_masks,
+    overlay_pictures,
+    overlay_video,
+    svg,
+    yolo,
+)
 from segtrack.exporters.jobs import Format, Job
-from segtrack.outputs import checked_name, staged
+from segtrack.outputs import checked_name, staged, writing
 from segtrack.project import Project
 from segtrack.settings import ExportSettings, Progress
 
-__all__ = ["FORMATS", "Format", "export", "output_paths"]
+__all__ = ["FORMATS", "Format", "combine_exports", "export", "output_paths"]
 
-FORMATS = {format.name: format for format in (label_images.FORMAT, davis.FORMAT, coco.FORMAT, measurement_table.FORMAT)}
+FORMATS: dict[str, Format] = {
+    module.FORMAT.name: module.FORMAT
+    for module in (
+        *(label_images, object_masks, cutouts, overlay_pictures, overlay_video, svg, measurement_table, arrays),
+        *(coco, yolo, davis, mot, cvat, labelme),
+    )
+}
 
 
 def export(
@@ -22,23 +43,42 @@ def export(
     folder: str | os.PathLike[str],
     *,
     overwrite: bool = False,
+    combine: bool = True,
     progress: Progress | None = None,
     **settings: Any,
 ) -> list[Path]:
-    """Write a project under `folder`, whole or not at all, and return the files and folders that were made.
+    """Write a project under `folder`, whole or not at all, and return the files and folders that were made for it.
 
     An earlier export of the same name is replaced only with `overwrite`, and the project's media never is.
+    To export many projects quickly, turn `combine` off and call `combine_exports` after the last.
     Further keywords are those of `ExportSettings`.
     """
-    options = ExportSettings.of(**settings)
-    with staged(Path(folder), output_paths(project, format, options), project.video.sources, overwrite) as staging:
-        FORMATS[format].write(Job(project, options, progress), *staging.drafts)
+    options, chosen, folder = ExportSettings.of(**settings), _named(format), Path(folder)
+    paths = output_paths(project, format, options)
+    with writing(folder):
+        stale = chosen.stale(project, folder)
+    with staged(folder, paths, project.video.sources, overwrite, stale) as staging:
+        chosen.write(Job(project, options, progress, folder), *staging.drafts)
+    if combine:
+        combine_exports(format, folder)
     return staging.targets
 
 
+def combine_exports(format: str, folder: str | os.PathLike[str]) -> list[Path]:
+    """Rewrite the files that cover every project exported to `folder`, if the format has any, and return them."""
+    with writing(Path(folder)):
+        return _named(format).combine(Path(folder))
+
+
 def output_paths(project: Project, format: str, settings: ExportSettings) -> list[Path]:
-    """What an export would make, relative to its folder."""
+    """What an export would make for this project, relative to its folder. Raises if the format does not suit it."""
+    checked_name(project.name)
+    if objection := _named(format).objection(project):
+        raise InputError(objection)
+    return _named(format).paths(project, settings)
+
+
+def _named(format: str) -> Format:
     if format not in FORMATS:
         raise InputError(f"The format must be one of {', '.join(FORMATS)}, not {format!r}.")
-    checked_name(project.name)
-    return FORMATS[format].paths(project, settings)
+    return FORMATS[format]

@@ -1,84 +1,114 @@
-"""COCO instance annotations, with run-length masks."""
+"""COCO instance annotations: a file for each project, and one that covers them all."""
 
 import json
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from segtrack.exporters.jobs import Format, Job, frame_name
-from segtrack.masks import PackedMask
+from segtrack.errors import FileError
+from segtrack.exporters.data_sets import class_ids, locked, replace_text
+from segtrack.exporters.jobs import Format, Job
+from segtrack.exporters.polygons import polygons
 from segtrack.project import Project, ProjectObject
+from segtrack.run_lengths import mask_to_runs, runs_to_text
 from segtrack.settings import ExportSettings
 from segtrack.states import State
 
+_FILE = "annotations.json"
+_COMBINED = {"info": {"description": "Combined by segtrack"}}
+
 
 def _paths(project: Project, settings: ExportSettings) -> list[Path]:
-    names = ["annotations.json", "images"] if settings.pictures else ["annotations.json"]
-    return [Path("coco", project.name, name) for name in names]
+    return [Path("coco", project.name, name) for name in ([_FILE, "images"] if settings.pictures else [_FILE])]
 
 
 def _write(job: Job, path: Path, pictures: Path | None = None) -> None:
     project, (height, width) = job.project, job.project.video.shape
-    categories = {name: id for id, name in enumerate(dict.fromkeys(item.category for item in project.objects), 1)}
 
-    def annotate(frame: int) -> list[dict[str, Any]]:
-        return [
-            {"image_id": frame + 1, "category_id": categories[item.category], **_annotation(item, state)}
-            for item, state in project.visible(frame)
-        ]
+    def annotate(frame: int) -> list[tuple[int, ProjectObject, dict[str, Any]]]:
+        return [(frame, item, _geometry(state, job.settings.polygons)) for item, state in project.visible(frame)]
 
-    frames = job.map_frames(annotate, pictures)
-    annotations = (annotation for frame in frames for annotation in frame)
-    own_file = project.video.is_still and not pictures
+    frames = job.map_frames(annotate, job.numbered(pictures))
+    categories = class_ids(project, job.folder / "coco")
+    own_files = not pictures and len(project.video.sources) == len(frames)
     document = {
-        "info": {"description": project.name},
+        "info": {"description": project.name, "pictures": bool(pictures)},
         "licenses": [],
         "categories": [{"id": id, "name": name} for name, id in categories.items()],
         "images": [
             {
                 "id": frame + 1,
-                "file_name": project.path.name if own_file else f"{frame_name(frame)}.jpg",
+                "file_name": project.video.sources[frame].name if own_files else f"{frame:05}.jpg",
                 "width": width,
                 "height": height,
             }
             for frame in range(len(frames))
         ],
-        "annotations": [{"id": id, **annotation} for id, annotation in enumerate(annotations, 1)],
+        "annotations": [
+            {
+                "id": id,
+                "image_id": frame + 1,
+                "category_id": categories[item.category],
+                "iscrowd": 0,
+                "track_id": item.id,
+                "name": item.name,
+                **geometry,
+            }
+            for id, (frame, item, geometry) in enumerate((found for frame in frames for found in frame), 1)
+        ],
     }
     path.write_text(json.dumps(document), encoding="ascii")
 
 
-def _annotation(item: ProjectObject, state: State) -> dict[str, Any]:
-    common = {"iscrowd": 0, "track_id": item.id, "name": item.name}
+def _geometry(state: State, as_polygons: bool) -> dict[str, Any]:
     if mask := state.packed_mask:
-        segmentation = {"size": mask.shape, "counts": _compress(_run_lengths(mask))}
-        return {**common, "bbox": mask.box, "area": mask.area, "segmentation": segmentation}
+        segmentation = (
+            [polygon.ravel().tolist() for polygon in polygons(state, corners=True)]
+            if as_polygons
+            else {"size": mask.shape, "counts": runs_to_text(mask_to_runs(mask))}
+        )
+        return {"bbox": mask.box, "area": mask.area, "segmentation": segmentation}
     assert state.box
     x, y, w, h = (round(value, 2) for value in state.box)
-    corners = [x, y, x + w, y, x + w, y + h, x, y + h]
-    return {**common, "bbox": [x, y, w, h], "area": w * h, "segmentation": [corners]}
+    return {"bbox": [x, y, w, h], "area": w * h, "segmentation": [[x, y, x + w, y, x + w, y + h, x, y + h]]}
 
 
-def _run_lengths(mask: PackedMask) -> list[int]:
-    """Alternating runs of 0 and 1 down the frame's columns, found from the mask's box alone."""
-    height, width = mask.shape
-    columns, rows = np.nonzero(np.diff(mask.crop().T, axis=1, prepend=False, append=False))
-    edges, counts = np.unique((columns + int(mask.box.x)) * height + rows + int(mask.box.y), return_counts=True)
-    edges = edges[(counts == 1) & (edges < height * width)]  # A run that carries on in the next column has no edge.
-    return np.diff(edges, prepend=0, append=height * width).tolist()
+def _combine(folder: Path) -> list[Path]:
+    """Ids are counted on from one project to the next, in the order of their names."""
+    path = folder / "coco" / _FILE
+    if len(list(path.parent.glob(f"*/{_FILE}"))) < 2 and not path.exists():
+        return []
+    with locked(path.parent):
+        if path.exists() and not path.read_bytes().startswith(json.dumps(_COMBINED)[:-1].encode()):
+            raise FileError(f"{path} was not written by segtrack; move it away to have the exports combined there.")
+        whole: dict[str, Any] = {**_COMBINED, "licenses": [], "categories": {}, "images": [], "annotations": []}
+        tracks: dict[tuple[str, int], int] = {}
+        for part in sorted(path.parent.glob(f"*/{_FILE}")):
+            try:
+                _append(whole, json.loads(part.read_bytes()), part.parent.name, tracks)
+            except (ValueError, LookupError, TypeError) as error:
+                raise FileError(f"Cannot combine {part} with the rest: it is not as segtrack wrote it.") from error
+        whole["categories"] = [category for _, category in sorted(whole["categories"].items())]
+        replace_text(path, json.dumps(whole))
+    return [path]
 
 
-def _compress(runs: list[int]) -> str:
-    """COCO's text form: signed groups of five bits, of each run less the one two before it from the fourth on."""
-    text = bytearray()
-    for index, run in enumerate(runs):
-        value = run - runs[index - 2] if index > 2 else run
-        while not -16 <= value < 16:
-            text.append(ord("0") + (value & 31 | 32))
-            value >>= 5
-        text.append(ord("0") + (value & 31))
-    return text.decode()
+def _append(whole: dict[str, Any], part: dict[str, Any], name: str, tracks: dict[tuple[str, int], int]) -> None:
+    images, annotations = whole["images"], whole["annotations"]
+    whole["categories"].update({category["id"]: category for category in part["categories"]})
+    prefix = f"{name}/images/" if part["info"].get("pictures", True) else f"{name}/" * (len(part["images"]) > 1)
+    ids = {image["id"]: id for id, image in enumerate(part["images"], len(images) + 1)}
+    images += [{**image, "id": ids[image["id"]], "file_name": prefix + image["file_name"]} for image in part["images"]]
+    for found in part["annotations"]:
+        track = tracks.setdefault((name, found["track_id"]), len(tracks) + 1)
+        annotations.append({**found, "id": len(annotations) + 1, "image_id": ids[found["image_id"]], "track_id": track})
 
 
-FORMAT = Format("coco", "COCO", "One JSON file of boxes and run-length masks.", _paths, _write)
+FORMAT = Format(
+    "coco",
+    "COCO",
+    "A JSON file of boxes, with run-length masks or polygons.",
+    _paths,
+    _write,
+    settings=("pictures", "polygons"),
+    combine=_combine,
+)

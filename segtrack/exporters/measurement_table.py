@@ -75,7 +75,7 @@ def _measure(masks: list[PackedMask], image: NDArray[Any]) -> list[tuple[Any, di
         return [([place], measure_mask(mask, image).columns()) for place, mask in enumerate(masks)]
     labels = np.full(image.shape[:2], -1, np.int32)
     for place, mask in enumerate(masks):
-        np.copyto(labels[mask.box.slices], place, where=mask.crop())
+        labels[mask.box.slices][mask.crop()] = place
     with np.errstate(invalid="ignore"):  # A mask may be wholly covered.
         together = measure_labels(labels, len(masks), image)
     covered = np.flatnonzero(together.area != [mask.area for mask in masks])

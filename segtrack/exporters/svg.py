@@ -1,0 +1,38 @@
+"""Outlines as vector paths, which lie exactly over the picture."""
+
+from pathlib import Path
+from xml.etree.ElementTree import Element
+
+from segtrack.exporters.jobs import Format, Job, file_or_folder
+from segtrack.exporters.polygons import Ring, rings
+from segtrack.exporters.xml_files import add, save_xml
+
+_STYLE = {"fill-rule": "evenodd", "fill-opacity": "0.35", "stroke-linejoin": "round"}
+
+
+def _write(job: Job, path: Path) -> None:
+    files, (height, width) = job.frame_files(path, ".svg"), job.project.video.shape
+    size = {"width": str(width), "height": str(height), "viewBox": f"0 0 {width} {height}"}
+
+    def write_frame(frame: int) -> None:
+        root = Element("svg", {"xmlns": "http://www.w3.org/2000/svg", **size, **_STYLE})
+        for item, state in job.project.visible(frame):
+            color, outline = "#" + bytes(item.color).hex(), "".join(map(_subpath, rings(state)))
+            add(add(root, "path", id=f"object-{item.id}", fill=color, stroke=color, d=outline), "title", item.name)
+        save_xml(root, files[frame])
+
+    job.map_frames(write_frame)
+
+
+def _subpath(ring: Ring) -> str:
+    start, *rest = (f"{x},{y}" for x, y in ring.tolist())
+    return f"M{start}L{' '.join(rest)}Z"
+
+
+FORMAT = Format(
+    "svg",
+    "SVG outlines",
+    "A vector path for each object, for drawing programs.",
+    lambda project, _: file_or_folder(project, "outlines", ".svg"),
+    _write,
+)
