@@ -10,6 +10,12 @@ from .errors import MediaMissingError as MediaMissingError
 from .errors import OutputExistsError as OutputExistsError
 from .errors import SegtrackError as SegtrackError
 from .exporters import export as export
+from .importers import import_masks as import_masks
+from .mask_edits import fill_holes as fill_holes
+from .mask_edits import grow_mask as grow_mask
+from .mask_edits import remove_specks as remove_specks
+from .mask_edits import shrink_mask as shrink_mask
+from .masks import PackedMask as PackedMask
 from .media import Video as Video
 from .media import open_video as open_video
 from .media import read_image as read_image

@@ -1,11 +1,18 @@
+import csv
 import errno
+from concurrent.futures import ThreadPoolExecutor
+from xml.etree import ElementTree
 
+import av
+import motmetrics
 import numpy as np
 import pytest
+import yaml
 from PIL import Image
 from pycocotools.coco import COCO
 
 import segtrack
+from media_files import write_clip
 from segtrack.exporters import FORMATS
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:pycocotools")
@@ -123,3 +130,85 @@ def test_nothing_is_written_outside_the_folder(blank_project, tmp_path):
     for project.name in "..", "../a":
         with pytest.raises(segtrack.InputError, match="cannot be called"):
             segtrack.export(project, "davis", tmp_path / "out", overwrite=True)
+
+
+@pytest.mark.parametrize("mask", shapes())
+@pytest.mark.parametrize("format", ["labels", "davis", "coco"])
+@pytest.mark.parametrize("polygons", [False, True])
+def test_masks_are_imported_as_they_were_exported(blank_project, tmp_path, mask, format, polygons):
+    project = blank_project()
+    project.add_object(mask=mask)
+    path = segtrack.export(project, format, tmp_path / "out", polygons=polygons)[0]
+    (item,) = segtrack.import_masks(project, path)
+    np.testing.assert_array_equal(item.states[0].mask, mask)
+    if format == "coco":
+        reader = COCO(path)
+        np.testing.assert_array_equal(reader.annToMask(reader.anns[1]), mask)
+
+
+@pytest.mark.parametrize("value", [True, np.uint8(255), np.uint16(300), np.uint8([9, 0, 200])])
+def test_label_images_are_scaled_or_refused(blank_project, tmp_path, value):
+    pixels = np.zeros((10, 20, *np.shape(value)), np.asarray(value).dtype)
+    pixels[2:5, 3:9] = value
+    Image.fromarray(pixels).save(tmp_path / "mask.png")
+    with pytest.warns(UserWarning, match="scaled"):
+        (item,) = segtrack.import_masks(blank_project(shape=(20, 40)), tmp_path / "mask.png")
+    assert item.states[0].box == (6, 4, 12, 6)
+    with pytest.raises(segtrack.InputError, match="20x10, but the picture is 37x23"):
+        segtrack.import_masks(blank_project(), tmp_path / "mask.png")
+
+
+def test_davis_void_is_no_object(blank_project, tmp_path):
+    picture = Image.fromarray(np.uint8([[0, 1, 255]]))
+    picture.putpalette([0, 0, 0, 128, 0, 0, 0, 128, 0] + [9] * 759)
+    picture.save(tmp_path / "mask.png")
+    assert len(segtrack.import_masks(blank_project(shape=(1, 3)), tmp_path / "mask.png")) == 1
+
+
+def test_parallel_exports_make_one_data_set(blank_project, tmp_path):
+    def export(name):
+        project = blank_project(frames=2, name=name)
+        project.add_object(box=(7, 3, 11, 5), category=f"猫 {name}")
+        for format in "yolo", "coco", "mot":
+            segtrack.export(project, format, tmp_path)
+
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(export, "abcd"))
+    names = yaml.safe_load((tmp_path / "yolo/data.yaml").read_bytes())["names"]
+    reader = COCO(tmp_path / "coco/annotations.json")
+    for id, name in enumerate("abcd", 1):
+        label, *box = np.loadtxt(tmp_path / f"yolo/labels/{name}-frame00000.txt")
+        assert names[int(label)] == reader.cats[reader.anns[id]["category_id"]]["name"] == f"猫 {name}"
+        assert np.multiply(box, [37, 23, 37, 23]) == pytest.approx([12.5, 5.5, 11, 5], abs=0.01)
+    rows = motmetrics.io.loadtxt(tmp_path / "mot/a/gt/gt.txt")
+    assert rows[["X", "Y", "Width", "Height"]].to_numpy().tolist() == [[7, 3, 11, 5]]
+
+
+def test_true_times_reach_the_table_and_the_mp4(tmp_path):
+    ms = [0, 33, 66, 166, 200]
+    pictures = [np.full((23, 97, 3), (200, 40, 90), np.uint8)] * 5
+    project = segtrack.Project(write_clip(tmp_path / "a.mkv", pictures, "ffv1", {}, layout="bgr0", ms=ms))
+    item = project.add_object("=1+1", box=(0, 0, 4, 4))
+    for frame, time in enumerate(ms):
+        project.set_keyframe(item, frame, box=(0.3 * time, 0, 4, 4))
+    rows = list(csv.DictReader(segtrack.export(project, "csv", tmp_path)[0].read_text("utf-8-sig").splitlines()))
+    assert [(row["name"], float(row["time"]), row["speed"]) for row in rows] == [("'=1+1", t / 1000, "300") for t in ms]
+    with av.open(segtrack.export(project, "mp4", tmp_path)[0]) as file:
+        frames = list(file.decode())
+    assert [round(1000 * frame.time) for frame in frames] == ms
+    assert (frames[0].width, frames[0].height, frames[0].colorspace) == (98, 24, 1)
+    assert frames[0].to_ndarray(format="rgb24")[20, 90].tolist() == pytest.approx([200, 40, 90], abs=4)
+
+
+def test_pictures_arrays_and_outlines(blank_project, tmp_path):
+    project, ring = blank_project(), shapes()[0]
+    project.add_object("../<a>", mask=ring)
+    masks, cutout, overlay, array, svg = (
+        segtrack.export(project, name, tmp_path)[0] for name in ("masks", "cutout", "overlay", "npy", "svg")
+    )
+    tinted = (np.array(Image.open(overlay)) != 128).any(axis=2)
+    for found in Image.open(masks / "001-a.png"), Image.open(cutout).getchannel("A"), tinted, np.load(array):
+        np.testing.assert_array_equal(np.array(found) > 0, ring)
+    assert ElementTree.parse(svg).findtext(".//{*}title") == "../<a>"
+    with pytest.raises(segtrack.InputError, match="is for videos"):
+        segtrack.export(project, "mp4", tmp_path)

@@ -1,0 +1,72 @@
+"""COCO instances: run lengths in both forms, polygons and bare boxes."""
+
+import json
+from pathlib import PureWindowsPath
+from typing import Any
+
+import numpy as np
+
+from segtrack.importers.results import MaskImport
+from segtrack.masks import PackedMask
+from segtrack.media.failures import unreadable
+from segtrack.media.formats import check_size
+from segtrack.run_lengths import runs_to_mask, text_to_runs
+from segtrack.settings import Progress
+from segtrack.states import State
+
+
+def read_coco(found: MaskImport, progress: Progress | None) -> None:
+    document = json.loads(found.path.read_bytes())
+    if not isinstance(document, dict) or not document.get("images") or "annotations" not in document:
+        raise unreadable(found.path, "it is not a COCO file with images and annotations")
+    # This kind of path takes either slash.
+    named = [(PureWindowsPath(image["file_name"]), image) for image in document["images"]]
+    own = [(path, image) for path, image in named if found.project.name in (path.stem, *path.parent.parts)] or named
+    frames = found.frames_of([path.stem for path, _ in own])
+    images = {str(image["id"]): (frame, image) for frame, (_, image) in zip(frames, own, strict=True)}
+    classes = {str(category["id"]): category["name"] for category in document.get("categories") or []}
+    tracks: dict[object, dict[int, State]] = {}
+    annotations = [each for each in document["annotations"] if str(each["image_id"]) in images]
+    for done, each in enumerate(annotations, 1):
+        frame, image = images[str(each["image_id"])]
+        if state := _state(found, each, (int(image["height"]), int(image["width"]))):
+            track = each.get("track_id", (each.get("attributes") or {}).get("track_id"))
+            if track is None or frame in tracks.get(track, ()):
+                track = object()
+            if track not in tracks:
+                category = classes.get(str(each.get("category_id"))) or "object"
+                found.entries.append((each.get("name") or None, category, tracks.setdefault(track, {})))
+            tracks[track][frame] = state
+        if progress:
+            progress(done / len(annotations))
+
+
+def _state(found: MaskImport, annotation: dict[str, Any], shape: tuple[int, int]) -> State | None:
+    outline = annotation.get("segmentation")
+    if isinstance(outline, dict):
+        shape = int(outline["size"][0]), int(outline["size"][1])
+    check_size(found.path, *shape[::-1])
+    found.check_shape(shape)
+    if isinstance(outline, dict):
+        runs = text_to_runs(outline["counts"]) if isinstance(outline["counts"], str) else outline["counts"]
+        return found.keyframe(runs_to_mask(np.array(runs, np.int64), shape))
+    if outline and any(outline):
+        return found.keyframe(_filled(outline, shape))
+    scale = found.project.video.shape[1] / shape[1]
+    return State.given(found.project.video.shape, [float(value) * scale for value in annotation["bbox"]])
+
+
+def _filled(polygons: list[list[float]], shape: tuple[int, int]) -> PackedMask | None:
+    """The pixels whose centres are inside any polygon, by the even-odd rule."""
+    pixels = np.zeros(shape, np.bool_)
+    for polygon in filter(None, polygons):
+        points = np.array(polygon, float).reshape(-1, 2) - 0.5
+        rows = np.ceil(points[:, 1]).clip(0, shape[0]).astype(int)
+        flips = np.zeros((np.ptp(rows), shape[1] + 1), np.bool_)
+        for end in np.flatnonzero(rows != np.roll(rows, 1)):
+            upper, lower = sorted((end - 1, end), key=rows.__getitem__)
+            crossed = np.arange(rows[upper], rows[lower])
+            columns = np.interp(crossed, points[[upper, lower], 1], points[[upper, lower], 0])
+            flips[crossed - rows.min(), np.ceil(columns).clip(0, shape[1]).astype(int)] ^= True
+        pixels[rows.min() : rows.max()] |= np.logical_xor.accumulate(flips, axis=1)[:, :-1]
+    return PackedMask.pack(pixels)
