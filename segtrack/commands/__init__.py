@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from segtrack.commands.exporting import export
 from segtrack.commands.quantizing import quantize
 from segtrack.commands.segmenting import segment
 from segtrack.commands.terminal import reporting_errors
@@ -15,7 +16,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in segment, quantize, track:
+for command in segment, quantize, track, export:
     app.command(no_args_is_help=True)(reporting_errors(command))
 
 

@@ -1,0 +1,80 @@
+"""`segtrack export`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from segtrack.commands.options import Formats, with_settings
+from segtrack.commands.terminal import progress_bar, say
+from segtrack.errors import InputError, MediaChangedError, MediaMissingError, SegtrackError
+from segtrack.exporters import combine_exports, output_paths
+from segtrack.exporters import export as export_project
+from segtrack.outputs import check_targets
+from segtrack.project import Project
+from segtrack.settings import ExportSettings
+
+
+@with_settings
+def export(
+    projects: Annotated[list[Path], typer.Argument(metavar="PROJECT...", help="Saved .segtrack files.")],
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="The folder to write into.")],
+    formats: Formats = ["labels"],  # noqa: B006
+    media: Annotated[
+        Path | None, typer.Option(metavar="PATH", help="Where the project's image or video is now, if it has moved.")
+    ] = None,
+    accept_changed: Annotated[
+        bool, typer.Option("--accept-changed", help="Go on even if the media has changed since saving.")
+    ] = False,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace an earlier export.")] = False,
+    *,
+    settings: ExportSettings,
+) -> None:
+    """Write the objects of saved projects. Several projects make one data set.
+
+    Example: segtrack export clip.segtrack -o out --format yolo
+    """
+    files, chosen = list(dict.fromkeys(projects)), list(dict.fromkeys(formats))
+    names: dict[str, Path] = {}
+    exported = 0
+    for file in files:
+        try:
+            project = _load(file, media, accept_changed)
+            with project.video:
+                if (first := names.setdefault(project.name.casefold(), file)) != file:
+                    raise InputError(f"{file} and {first} would both be exported as {project.name}; use two folders.")
+                paths = [output / path for format in chosen for path in output_paths(project, format, settings)]
+                check_targets(paths, files, overwrite)
+                for format in chosen:
+                    with progress_bar(f"{file.name}: {format}") as progress:
+                        written = export_project(
+                            project,
+                            format,
+                            output,
+                            overwrite=overwrite,
+                            combine=False,
+                            progress=progress,
+                            **dict(settings),
+                        )
+                    _print(written)
+            exported += 1
+        except SegtrackError as error:
+            say(f"Error: {error}")
+    for format in chosen if exported else []:
+        _print(combine_exports(format, output))
+    if exported < len(files):
+        raise typer.Exit(1)
+
+
+def _load(file: Path, media: Path | None, accept_changed: bool) -> Project:
+    try:
+        return Project.load(file, media, accept_changed)
+    except MediaMissingError as error:
+        raise InputError(f"{error} Give its place with --media.") from error
+    except MediaChangedError as error:
+        raise InputError(f"{error} Add --accept-changed to go on.") from error
+
+
+def _print(paths: list[Path]) -> None:
+    for path in paths:
+        typer.echo(typer.format_filename(path))
