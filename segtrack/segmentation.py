@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -16,10 +16,26 @@ from segtrack.overlays import distinct_colors_for
 from segtrack.regions.analysis import build_trees, filter_image
 from segtrack.regions.tree import RegionTree
 from segtrack.selecting.hints import Point
-from segtrack.selecting.selector import Selector
 from segtrack.settings import FilterSettings, Progress, SegmentSettings
 
+if TYPE_CHECKING:
+    from segtrack.selecting.selector import Selector
+
 VIEWS = {"means": "Mean colours", "borders": "Borders", "distinct": "Distinct colours", "filtered": "Filtered"}
+
+
+@dataclass(eq=False)
+class _Selection:
+    """Shared by all levels of one result. Selecting loads SciPy, which a command that only segments can spare."""
+
+    image: NDArray[np.uint8]
+    reduced: RegionTree | None
+
+    @cached_property
+    def selector(self) -> "Selector":
+        from segtrack.selecting.selector import Selector
+
+        return Selector(self.image, self.reduced)
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +47,7 @@ class Segmentation:
     settings: SegmentSettings
     _values: NDArray[Any] = field(repr=False)
     _tree: RegionTree = field(repr=False)
-    _selector: Selector = field(repr=False)
+    _selection: _Selection = field(repr=False)
 
     @cached_property
     def labels(self) -> NDArray[np.int32]:
@@ -70,7 +86,7 @@ class Segmentation:
         With `start`, a mask from elsewhere, the points mend that mask instead. Each given pixel ends up on its side,
         unless it is transparent. The result does not depend on the settings.
         """
-        return self._selector.select(inside, outside, box, start)
+        return self._selection.selector.select(inside, outside, box, start)
 
     def measure(self) -> Measurements:
         """A row for each label."""
@@ -108,4 +124,4 @@ def segment(image: ArrayLike, *, progress: Progress | None = None, **settings: A
     options, picture = SegmentSettings.of(**settings), to_rgb8(image)
     tree, reduced = build_trees(picture, options, progress)
     usual = options.model_dump(exclude_defaults=True).keys() <= {"detail", "n_regions"}
-    return Segmentation(picture, options, np.asarray(image), tree, Selector(picture, reduced if usual else None))
+    return Segmentation(picture, options, np.asarray(image), tree, _Selection(picture, reduced if usual else None))

@@ -175,7 +175,10 @@ def _best_eps(colors: Colors, min_samples: int, most: int) -> float:
         return float(np.average(((points - result.centers[labels]) ** 2).sum(1), weights=weights))
 
     bend = knee(radii)
-    reaches = [_VISIBLE + radii[bend], *radii[(bend * np.array([1, 0.8, 0.6, 0.4, 0.2])).astype(int)]]
+    reaches = [
+        *(radii[bend] + _VISIBLE * np.array([2, 1, 0.4])),
+        *radii[(bend * np.array([1, 0.8, 0.6, 0.4, 0.2])).astype(int)],
+    ]
     errors = {eps: error(eps) for eps in dict.fromkeys(math.ceil(max(reach, 0.1) * 100) / 100 for reach in reaches)}
     return next(eps for eps in errors if errors[eps] <= min(errors.values()) + _VISIBLE**2)
 
