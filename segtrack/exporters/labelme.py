@@ -40,7 +40,7 @@ def _write(job: Job, path: Path, *_: Path) -> None:
         ]
         picture = {"imagePath": names[frame], "imageData": None}
         size = {"imageHeight": video.shape[0], "imageWidth": video.shape[1]}
-        document = {"version": _VERSION, "flags": {}, "shapes": shapes, **picture, **size}
+        document: dict[str, Any] = {"version": _VERSION, "flags": {}, "shapes": shapes, **picture, **size}
         files[frame].write_text(json.dumps(document), encoding="ascii")
 
     job.map_frames(write_frame, pictures if job.settings.pictures else [])

@@ -67,7 +67,7 @@ def _write(job: Job, path: Path) -> None:
 
             def encode(frame: av.VideoFrame | None) -> None:
                 for packet in stream.encode(frame):
-                    packet.duration = durations[packet.pts]
+                    packet.duration = durations[packet.pts or 0]
                     file.mux(packet)
 
             for tick, frame in zip(durations, frames, strict=True):

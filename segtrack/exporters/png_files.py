@@ -30,7 +30,7 @@ def save_flat_png(values: NDArray[Any], path: Path, palette: bytes | None = None
     chunks = [
         b"IHDR" + struct.pack(">IIBB3x", width, height, 8, 3 if palette else 0),
         *([b"PLTE" + palette] if palette else []),
-        b"IDAT" + imagecodecs.zlibng_encode(rows.data, level=_RUNS_LEVEL),
+        b"IDAT" + imagecodecs.zlibng_encode(rows.tobytes(), level=_RUNS_LEVEL),
         b"IEND",
     ]
     framed = (struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk)) for chunk in chunks)

@@ -38,7 +38,7 @@ def _trace(state: State, corners: bool) -> list[list[Ring]]:
     """For each part, every pixel of its outer border, and then of each hole's."""
     pixels = footprint(state)[1].view(np.uint8)
     if corners:  # At twice the size, each corner of a pixel has a pixel of its own.
-        pixels = cv2.resize(pixels, None, fx=2, fy=2, interpolation=cv2.INTER_NEAREST)
+        pixels = np.asarray(cv2.resize(pixels, None, fx=2, fy=2, interpolation=cv2.INTER_NEAREST), np.uint8)
     borders, family = cv2.findContours(pixels, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_NONE)
     parents = family[0, :, 3].tolist()
     parts = {index: [borders[index][:, 0]] for index, parent in enumerate(parents) if parent < 0}
