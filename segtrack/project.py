@@ -51,6 +51,8 @@ class Project:
         """What exports are called."""
         self.objects: list[ProjectObject] = []
         self.last_id = 0
+        self.default_category = "object"
+        """The class of an object that is added without one."""
         self.calibration = Calibration()
         self.settings: dict[str, dict[str, Any]] = {}
         """Keywords by group, which are saved with the project for whoever opens it next."""
@@ -80,6 +82,9 @@ class Project:
         """Call `listener` after every change."""
         self._listeners.append(listener)
 
+    def unsubscribe(self, listener: Callable[[], object]) -> None:
+        self._listeners.remove(listener)
+
     def keep_history(self) -> History:
         """From now on, every change can be undone."""
         self.history = self.history or History(self._announce)
@@ -103,9 +108,10 @@ class Project:
         *,
         box: Iterable[float] | None = None,
         mask: MaskLike | None = None,
-        category: str = "object",
+        category: str | None = None,
     ) -> ProjectObject:
         """Add an object from its box or its mask in one frame, which becomes a keyframe."""
+        category = self.default_category if category is None else category
         return self.add_objects([(name, category, {frame: self._keyframe(frame, box, mask)})])[0]
 
     def add_regions(self, labels: NDArray[np.integer], frame: int = 0, category: str = "region") -> list[ProjectObject]:

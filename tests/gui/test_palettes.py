@@ -82,7 +82,7 @@ def test_a_colour_is_highlighted_copied_and_made_an_object(user, stripes):
 def test_pinned_colours_stay(user, stripes):
     mode = open_palette(user, stripes)
     click_swatch(user, RED)
-    user.press("P")
+    user.press("K")
     set_count(user, 1)
     assert swatches(mode) == [RED]
     user.trigger(mode.pin)

@@ -276,12 +276,11 @@ def test_export_writes_the_mask_and_asks_before_replacing(user, stripes, tmp_pat
     user.export(tmp_path / "out")
     assert exported() == {*GREEN}
     assert str(tmp_path / "out") in user.notice
-    assert not user.workspace.has_unexported_work
     user.click(5, 5, keys=SHIFT)
     user.export(tmp_path / "out")
     user.answer("Cancel")
     assert exported() == {*GREEN}
-    assert user.workspace.has_unexported_work
+    assert user.workspace.has_unsaved_work
     user.export(tmp_path / "out")
     user.answer("Replace")
     assert exported() == {*RED, *GREEN}
@@ -294,11 +293,11 @@ def test_without_objects_every_region_is_exported(user, stripes, tmp_path):
     assert not user.objects
 
 
-def test_a_failed_export_says_why_and_keeps_the_work_unexported(user, stripes):
+def test_a_failed_export_says_why_and_keeps_the_work(user, stripes):
     user.open(stripes)
     user.click(5, 5)
     user.export(stripes / "out")
     assert "stripes.png" in user.notice
     assert user.workspace.notice.value.is_problem
-    assert user.workspace.has_unexported_work
+    assert user.workspace.has_unsaved_work
     assert not user.dialog(QDialog)

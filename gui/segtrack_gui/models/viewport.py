@@ -41,6 +41,9 @@ class Viewport(Event):
     def to_pane(self, point: Point) -> Point:
         return point[0] * self.scale + self._origin[0], point[1] * self.scale + self._origin[1]
 
+    def box_on_pane(self, box: tuple[float, float, float, float]) -> tuple[float, float, float, float]:
+        return *self.to_pane(box[:2]), box[2] * self.scale, box[3] * self.scale
+
     def pixel_at(self, point: Point) -> tuple[int, int] | None:
         """The pixel that holds a point of the picture, or None outside it."""
         width, height = self.picture_size

@@ -3,10 +3,12 @@
 from abc import ABC, abstractmethod
 from typing import ClassVar
 
+from PyQt6.QtGui import QAction
 from PyQt6.QtWidgets import QWidget
 
 from segtrack_gui.models.events import Event, Value
 from segtrack_gui.models.exporting import Offer
+from segtrack_gui.models.marks import Mark
 from segtrack_gui.models.scenes import Highlight, Scene
 from segtrack_gui.tools.tool import Tool
 
@@ -33,6 +35,8 @@ class Mode(ABC):
         self.highlighted = Event()
         self.drawer: Value[QWidget | None] = Value(None)
         """Under the panes."""
+        self.menus: dict[str, list[QAction]] = {}
+        """For the menu bar, by the title of the menu."""
 
     @abstractmethod
     def placeholder(self) -> str:
@@ -52,6 +56,10 @@ class Mode(ABC):
 
     def highlights(self) -> list[Highlight]:
         """What both panes outline. `highlighted` announces changes."""
+        return []
+
+    def marks(self) -> list[Mark]:
+        """What the first pane draws over the objects. `highlighted` announces changes."""
         return []
 
     def changes_with(self, *events: Event) -> None:

@@ -56,7 +56,7 @@ class PaletteMode(Mode):
         if self.quantizer.chosen.value == NOISE:
             return "These pixels are in no cluster. O makes an object of them; another click shows all colours."
         if self.quantizer.chosen.value:
-            return "O makes an object of this colour, and P pins it. Another click shows all colours."
+            return "O makes an object of this colour, and K pins it. Another click shows all colours."
         return "Click a swatch or the picture to highlight a colour. Double-click a swatch to copy it."
 
     def can_export(self) -> bool:

@@ -7,6 +7,7 @@ from PyQt6.QtWidgets import QHBoxLayout, QSpinBox, QWidget
 
 from segtrack.segmentation import VIEWS
 from segtrack_gui.models.document import Document
+from segtrack_gui.models.editing import Editing
 from segtrack_gui.models.events import Value, follow
 from segtrack_gui.models.exporting import Offer
 from segtrack_gui.models.hover import Hover
@@ -16,8 +17,10 @@ from segtrack_gui.models.picker import Picker
 from segtrack_gui.models.scenes import Highlight
 from segtrack_gui.models.segmenter import Segmenter
 from segtrack_gui.modes.mode import Mode
-from segtrack_gui.tools.box import BoxTool
+from segtrack_gui.tools.box import BoxTool, PlainBoxTool
+from segtrack_gui.tools.editing import editing_tools
 from segtrack_gui.tools.pick import PickTool
+from segtrack_gui.tools.polygon import PolygonTool
 from segtrack_gui.views.controls import ElidedLabel, action, tool_button
 from segtrack_gui.views.measurement_table import MeasurementTable
 from segtrack_gui.views.settings_form import Field, SettingsForm, chooser
@@ -33,8 +36,11 @@ class SegmentMode(Mode):
         self.segmenter = segmenter = Segmenter(document, self.active)
         picker = Picker(document, segmenter)
         pick = PickTool(document.viewport, picker)
-        self.tools = [pick, BoxTool(document.viewport, picker.enclose)]
+        self.tools = [pick, BoxTool(document.viewport, picker.enclose), PlainBoxTool(Editing.of(document))]
+        self.tools += editing_tools(document)
         self.tool = Value(self.tools[0])
+        if document.project.video.is_still:
+            self._keep_tool()
         self.scene = segmenter.analysis.scene
         previews = Value(False)
         follow(lambda: previews.set(self.active.value and self.tool.value is pick), self.active, self.tool)
@@ -43,6 +49,7 @@ class SegmentMode(Mode):
         self.table: MeasurementTable | None = None
         self.changes_with(self.scene, self.tool, segmenter.changed, document.playhead.playing, document.selected)
         self.changes_with(self.measuring.table)
+        self.changes_with(*(tool.sketch for tool in self.tools if isinstance(tool, PolygonTool)))
         for highlight in (self.hover.highlight, self.measuring.highlight):
             highlight.subscribe(self.highlighted.announce)
         self.header = self._build_header()
@@ -55,10 +62,11 @@ class SegmentMode(Mode):
 
     def hint(self) -> str:
         item = self._document.selected.value
+        if own := self.tool.value.hint():
+            return own
         if isinstance(self.tool.value, BoxTool):
-            return (
-                f"Drag a box around “{item.name}”. N starts a new object." if item else "Drag a box around an object."
-            )
+            again = f"A box that touches “{item.name}” outlines it again, and one elsewhere" if item else "A box"
+            return f"{again} makes an object of what it holds. A click selects an object."
         if item:
             return (
                 f"Click or scribble to add to “{item.name}”; the right button takes away. "
@@ -79,6 +87,12 @@ class SegmentMode(Mode):
         if table:
             offers.append(offer_table(self._document, table))
         return offers
+
+    def _keep_tool(self) -> None:
+        """From one image to the next, since a data set is labelled in one way."""
+        kept = self._document.remembered.setdefault("tools", {})
+        self.tool.set(next((tool for tool in self.tools if tool.title == kept.get("tool")), self.tool.value))
+        self.tool.subscribe(lambda: kept.update(tool=self.tool.value.title))
 
     def _summary(self) -> str:
         if current := self.segmenter.current:

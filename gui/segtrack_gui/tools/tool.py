@@ -3,7 +3,9 @@
 from typing import ClassVar, NamedTuple
 
 from segtrack.boxes import Box
-from segtrack_gui.models.events import Value
+from segtrack_gui.models.editing import Swath
+from segtrack_gui.models.events import Event, Value
+from segtrack_gui.models.marks import Mark
 from segtrack_gui.models.viewport import Point
 
 
@@ -20,15 +22,32 @@ class Stroke(NamedTuple):
     removes: bool
 
 
+Sketch = Box | Stroke | Swath | Mark | list[Mark]
+
+
 class Tool:
     title: ClassVar[str]
     icon: ClassVar[str]
     key: ClassVar[str]
     help: ClassVar[str]
+    arranges: ClassVar[bool] = False
+    """Whether boxes keep their handles under this tool, and a plain click selects an object."""
+    size: Value[int] | None = None
+    """For a tool with a round tip: its width in picture pixels."""
 
     def __init__(self) -> None:
-        self.sketch: Value[Box | Stroke | None] = Value(None)
+        self.sketch: Value[Sketch | None] = Value(None)
         """What the panes draw of a gesture that is under way."""
+        self.abandoned = Event()
+
+    def hint(self) -> str:
+        """What the user can do next, if the tool knows that better than its mode."""
+        return ""
+
+    @property
+    def unfinished(self) -> bool:
+        """Whether a gesture of several clicks is under way, which `finish` and `retract` act on."""
+        return False
 
     def press(self, press: Press) -> None:
         pass
@@ -39,6 +58,13 @@ class Tool:
     def release(self) -> None:
         pass
 
+    def finish(self) -> None:
+        pass
+
+    def retract(self) -> None:
+        """Take back the last click."""
+
     def abandon(self) -> None:
         """Drop the gesture that is under way."""
         self.sketch.set(None)
+        self.abandoned.announce()

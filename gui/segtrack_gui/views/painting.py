@@ -97,6 +97,16 @@ def draw_stroke(painter: QPainter, points: list[QPointF], color: QColor) -> None
     painter.drawPoints(QPolygonF(points))
 
 
+def clear_layer(painter: QPainter, visible: QRectF) -> QImage:
+    """A transparent image that covers the painter's pane, pixel for pixel."""
+    device = painter.device()
+    ratio = device.devicePixelRatioF() if device else 1.0
+    layer = QImage((visible.size() * ratio).toSize(), QImage.Format.Format_ARGB32_Premultiplied)
+    layer.setDevicePixelRatio(ratio)
+    layer.fill(0)
+    return layer
+
+
 def ink_on(color: QColor) -> QColor:
     luma = 0.3 * color.redF() + 0.59 * color.greenF() + 0.11 * color.blueF()
     return QColor("black" if luma > 0.55 else "white")

@@ -4,8 +4,10 @@ from PyQt6.QtGui import QResizeEvent
 from PyQt6.QtWidgets import QBoxLayout, QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from segtrack_gui.models.document import Document
+from segtrack_gui.models.editing import Editing
 from segtrack_gui.models.events import Value, follow
 from segtrack_gui.modes.mode import Mode
+from segtrack_gui.tools.pointer import Pointer
 from segtrack_gui.views import theme
 from segtrack_gui.views.controls import ElidedLabel
 from segtrack_gui.views.pane import Pane
@@ -19,15 +21,15 @@ class PanePair(QWidget):
     def __init__(self, document: Document, modes: list[Mode], mode: Value[Mode]) -> None:
         super().__init__()
         self._picture_size = width, height = document.viewport.picture_size
-        self.source = Pane(document, mode, lambda: document.playhead.scene.value, tints=True)
-        self.result = Pane(document, mode, lambda: mode.value.scene.value, tints=False)
+        editing, tool = Editing.of(document), Value(mode.value.tool.value)
+        follow(lambda: tool.set(mode.value.tool.value), mode, *(each.tool for each in modes))
+        pointer = Pointer(editing, [tool for each in modes for tool in each.tools], tool)
+        self.source = Pane(editing, mode, pointer, lambda: document.playhead.scene.value, first=True)
+        self.result = Pane(editing, mode, pointer, lambda: mode.value.scene.value, first=False)
         for each in modes:
             each.changed.subscribe(self.result.update)
             each.highlighted.subscribe(self.source.update)
             each.highlighted.subscribe(self.result.update)
-            for tool in each.tools:
-                tool.sketch.subscribe(self.source.update)
-                tool.sketch.subscribe(self.result.update)
 
         def show_header() -> None:
             for each in modes:

@@ -28,7 +28,7 @@ class Swatches(QWidget):
         self.copy = action(
             self, "Copy", self._copy, QKeySequence.StandardKey.Copy, icon="mdi6.content-copy", help="Copy the hex value"
         )
-        self.pin = action(self, "Pin", self._pin, "P", icon="mdi6.pin-outline", help="Keep this colour in the palette")
+        self.pin = action(self, "Pin", self._pin, "K", icon="mdi6.pin-outline", help="Keep this colour in the palette")
         self.pin.setCheckable(True)
         self.make_object = action(
             self, "Object", quantizer.make_object, "O", icon="mdi6.plus", help="Make an object of this colour's pixels"

@@ -1,0 +1,221 @@
+"""Turns gestures into changes of masks: off the UI thread, and in the order in which they were made."""
+
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from typing import ClassVar
+from weakref import WeakValueDictionary
+
+from segtrack.boxes import Box
+from segtrack.masks import PackedMask
+from segtrack.project import Color, ProjectObject
+from segtrack.regions.prompts import Prompt
+from segtrack.states import State
+from segtrack_gui.models.document import Document
+from segtrack_gui.models.events import Event, Value
+from segtrack_gui.models.notices import Notice
+from segtrack_gui.models.viewport import Point
+
+Work = Callable[[Prompt], Prompt]
+Reshape = Callable[[PackedMask | None], PackedMask | None]
+
+REMEMBERED_PROMPTS = 200
+"""After undoing up to this many clicks, the next one acts as if they had never been made."""
+DEFAULTS = {"brush size": 15, "opacity": 35}
+
+
+@dataclass(eq=False)
+class Swath:
+    """A brush stroke. Its points only ever grow, so that a pane needs to draw just the new ones."""
+
+    points: list[Point]
+    width: float
+    color: Color | None
+    """None for the eraser."""
+
+
+@dataclass(eq=False)
+class Edit:
+    title: str
+    prepare: Callable[[int], Work | None]
+    """Given the frame's index. None while something that the work needs is still being made."""
+    expected: Callable[[], bool] = lambda: True
+    """False once what it waits for is no longer coming."""
+    may_empty: bool = True
+    swath: Swath | None = None
+
+    @classmethod
+    def reshaping(cls, title: str, reshape: Reshape, may_empty: bool = True, swath: Swath | None = None) -> "Edit":
+        return cls(title, lambda _: lambda old: Prompt.of_mask(reshape(old.mask)), may_empty=may_empty, swath=swath)
+
+
+@dataclass(eq=False)
+class _Target:
+    """The work on one object in one frame."""
+
+    item: ProjectObject | None
+    """None until the first mask has made the object."""
+    index: int
+    category: str
+    extent: Box | None
+    """Of the gesture that began it."""
+    waiting: deque[Edit] = field(default_factory=deque)
+
+    @property
+    def state(self) -> State | None:
+        return self.item.states.get(self.index) if self.item else None
+
+
+class Editing:
+    """All tools of a document share one, through `of`."""
+
+    _made: ClassVar[WeakValueDictionary[int, "Editing"]] = WeakValueDictionary()
+
+    @classmethod
+    def of(cls, document: Document) -> "Editing":
+        return cls._made.get(id(document)) or cls._made.setdefault(id(document), cls(document))
+
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.brush_size = self._remembered("brush size")
+        """In picture pixels."""
+        self.opacity = self._remembered("opacity")
+        """Of the tint on masks, per cent."""
+        self.swaths_changed = Event()
+        self._worker = document.worker()
+        self._targets: list[_Target] = []
+        self._draft: _Target | None = None
+        """The new object that gestures go to while its first mask is being made."""
+        self._prompts: dict[tuple[ProjectObject, int, PackedMask], Prompt] = {}
+        self._applied: list[Swath] = []
+        document.selected.subscribe(self._drop_draft)
+        document.restored.subscribe(self._drop_everything)
+        document.playhead.scene.subscribe(self._drop_applied)
+
+    @property
+    def has_object(self) -> bool:
+        """Whether there is anything to take pixels away from."""
+        return bool(self.document.selected.value or self._draft)
+
+    @property
+    def swaths(self) -> list[Swath]:
+        """Finished strokes whose pixels are not yet in the masks on the screen."""
+        index = self.document.playhead.scene.value.frame.index
+        waiting = [edit.swath for target in self._targets if target.index == index for edit in target.waiting]
+        return [*self._applied, *filter(None, waiting)]
+
+    def hold_frame(self) -> int:
+        """Stop playback and tracking at the frame on the screen, and give its index."""
+        playhead = self.document.playhead
+        playhead.seek(index := playhead.scene.value.frame.index)
+        return index
+
+    def allows(self, item: ProjectObject | None) -> bool:
+        """If not, the user is told why."""
+        if item and (item.locked or item.hidden):
+            reason = "locked. L unlocks" if item.locked else "hidden. H shows"
+            self.document.tell(Notice(f"“{item.name}” is {reason} it, and N starts a new object."))
+            return False
+        return True
+
+    def ask(self, edit: Edit, extent: Box | None = None) -> None:
+        """Change the selected object, or make one. A shape whose `extent` is apart from that object makes the next."""
+        index = self.hold_frame()
+        if extent and (marked := self._marked_box(index)) and not marked.intersection(extent):
+            self.document.start_new_object()
+        if not self.allows(item := self.document.selected.value):
+            return
+        same = (each for each in self._targets if (each.item is item if item else each is self._draft))
+        if not (target := next((each for each in same if each.index == index), None)):
+            self._targets.append(target := _Target(item, index, self.document.project.default_category, extent))
+            self._draft = None if item else target
+        target.waiting = deque(each for each in (*target.waiting, edit) if each is edit or each.expected())
+        self.advance()
+
+    def advance(self) -> None:
+        """Call this when an edit may have become ready."""
+        if self._worker.busy:
+            return
+        self._targets = [target for target in self._targets if target.waiting]
+        self._draft = self._draft if self._draft in self._targets else None
+        for target in self._targets:
+            if work := target.waiting[0].prepare(target.index):
+                self._start(target, work)
+                return
+
+    def _start(self, target: _Target, work: Work) -> None:
+        edit, prompt = target.waiting[0], self._standing_prompt(target)
+        done = partial(self._finish, target, edit, target.state)
+        self._worker.submit(lambda _: work(prompt), done, failed=partial(self._fail, target))
+
+    def _standing_prompt(self, target: _Target) -> Prompt:
+        """The marks behind the mask. If it came from elsewhere, such as tracking, the next gesture corrects it."""
+        if not target.item or not (state := target.state):
+            return Prompt()
+        if not (mask := state.packed_mask):
+            return Prompt(box=state.box)
+        return self._prompts.get((target.item, target.index, mask)) or Prompt.of_mask(mask)
+
+    def _finish(self, target: _Target, edit: Edit, began_with: State | None, prompt: Prompt) -> None:
+        if target.item and target.item not in self.document.project.objects:
+            target.waiting.clear()
+        elif target.state is began_with and edit in target.waiting:  # Otherwise it is done again, on the new state.
+            target.waiting.remove(edit)
+            revision = self.document.revision
+            if self.allows(target.item):
+                with self.document.changing(edit.title):
+                    self._apply(target, edit, prompt)
+            if edit.swath and revision != self.document.revision:
+                self._applied.append(edit.swath)
+        self.swaths_changed.announce()
+        self.advance()
+
+    def _apply(self, target: _Target, edit: Edit, prompt: Prompt) -> None:
+        project, item, state = self.document.project, target.item, target.state
+        if prompt.mask:
+            if item:
+                project.set_keyframe(item, target.index, mask=prompt.mask)
+            else:
+                target.item = item = project.add_object(frame=target.index, mask=prompt.mask, category=target.category)
+                if target is self._draft:
+                    self.document.selected.set(item)
+            self._prompts[item, target.index, prompt.mask] = prompt
+            if len(self._prompts) > REMEMBERED_PROMPTS:
+                del self._prompts[next(iter(self._prompts))]
+        elif not (item and state and state.packed_mask and edit.may_empty):
+            self.document.tell(Notice("That leaves no pixels, so nothing was changed."))
+        elif len(item.states) == 1:
+            project.remove_object(item)
+        else:
+            project.mark_absent(item, target.index)
+
+    def _fail(self, target: _Target, error: Exception) -> None:
+        target.waiting.clear()
+        self.document.jobs.report(error)
+        self.swaths_changed.announce()
+        self.advance()
+
+    def _marked_box(self, index: int) -> Box | None:
+        """Where the user has put the present object in this frame."""
+        if item := self.document.selected.value:
+            return state.box if (state := item.states.get(index)) and state.keyframe else None
+        return self._draft.extent if self._draft else None
+
+    def _remembered(self, name: str) -> Value[int]:
+        kept = self.document.remembered.setdefault("tools", {})
+        value = Value(kept.get(name, DEFAULTS[name]))
+        value.subscribe(lambda: kept.update({name: value.value}))
+        return value
+
+    def _drop_draft(self) -> None:
+        self._draft = None
+
+    def _drop_applied(self) -> None:
+        self._applied = []
+
+    def _drop_everything(self) -> None:
+        """What was asked before an undo must not arrive after it."""
+        self._targets, self._draft = [], None
+        self._worker.cancel()
+        self.swaths_changed.announce()

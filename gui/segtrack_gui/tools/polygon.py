@@ -1,0 +1,106 @@
+"""Click the corners of a shape, or drag along its edge."""
+
+import math
+
+from segtrack.boxes import Box
+from segtrack.mask_edits import difference, polygon_mask, union
+from segtrack_gui.models.editing import Edit, Editing
+from segtrack_gui.models.marks import WHITE, Dot, Line, Mark
+from segtrack_gui.models.viewport import Point
+from segtrack_gui.tools.tool import Press, Tool
+
+# In pane pixels.
+CLOSING_REACH = 8
+"""Around the first corner. More would make small shapes close too early."""
+REPEAT_REACH = 3
+"""Around the last corner, so that a double click closes the shape."""
+SPACING = 5
+"""Between the corners that a drag leaves."""
+MOST_DOTS = 200
+CUTTING = 255, 110, 110
+
+
+class PolygonTool(Tool):
+    title = "Polygon"
+    icon = "mdi6.vector-polygon"
+    key = "P"
+    help = "Click the corners of an object, or drag along its edge. Start with the right button or Alt to cut away"
+
+    def __init__(self, editing: Editing) -> None:
+        super().__init__()
+        self._editing, self._viewport = editing, editing.document.viewport
+        self._corners: list[Point] = []
+        self._first = Press((0, 0), removes=False, exact=False)
+        self._viewport.pointer.subscribe(self._show)
+        editing.document.playhead.index.subscribe(self.abandon)
+
+    def hint(self) -> str:
+        if self._corners:
+            return "Enter, a double click or the first corner closes the shape. Backspace takes a corner back."
+        if item := self._editing.document.selected.value:
+            return f"A shape that touches “{item.name}” adds to it, and the right button cuts. N starts a new object."
+        return "Click the corners of an object, or drag along its edge."
+
+    @property
+    def unfinished(self) -> bool:
+        return bool(self._corners)
+
+    def press(self, press: Press) -> None:
+        if not self._corners:
+            self._editing.hold_frame()
+            self._first = press
+        elif self._closes(press.point) or self._apart(press.point, self._corners[-1]) <= REPEAT_REACH:
+            self.finish()
+            return
+        self._corners.append(press.point)
+        self._show()
+
+    def drag(self, point: Point) -> None:
+        if self._corners and self._apart(point, self._corners[-1]) >= SPACING:
+            self._corners.append(point)
+            self._show()
+
+    def release(self) -> None:
+        if self._corners and self._closes(self._corners[-1]):
+            self.finish()
+
+    def finish(self) -> None:
+        if len(corners := self._corners) < 3:
+            return
+        self.abandon()
+        cuts, shape = self._first.removes, self._viewport.picture_size[::-1]
+        if not cuts or self._editing.has_object:
+            combine, (xs, ys) = difference if cuts else union, zip(*corners, strict=True)
+            edit = Edit.reshaping("Polygon", lambda mask: combine(mask, polygon_mask(shape, corners)))
+            extent = Box.between((min(xs), min(ys)), (max(xs), max(ys)))
+            self._editing.ask(edit, None if cuts or self._first.exact else extent)
+
+    def retract(self) -> None:
+        self._corners = self._corners[:-1]
+        if self._corners:
+            self._show()
+        else:
+            self.abandon()
+
+    def abandon(self) -> None:
+        self._corners = []
+        super().abandon()
+
+    def _apart(self, point: Point, other: Point) -> float:
+        return math.dist(point, other) * self._viewport.scale
+
+    def _closes(self, point: Point) -> bool:
+        first = self._corners[0]
+        has_left = any(self._apart(corner, first) > CLOSING_REACH for corner in self._corners)
+        return len(self._corners) >= 3 and has_left and self._apart(point, first) <= CLOSING_REACH
+
+    def _show(self) -> None:
+        if not (corners := self._corners):
+            return
+        color, pointer = CUTTING if self._first.removes else WHITE, self._viewport.pointer.value or corners[-1]
+        closing = self._closes(pointer)
+        marks: list[Mark] = [Line((*corners, corners[0] if closing else pointer), color)]
+        if len(corners) > 1 and not closing:
+            marks.append(Line((pointer, corners[0]), color, 1, dashed=True))
+        marks += [Dot(corner, color, 2) for corner in corners[1:][-MOST_DOTS:]]
+        self.sketch.set([*marks, Dot(corners[0], color, 6 if closing else 3.5)])
