@@ -18,7 +18,7 @@ from segtrack.history import History
 from segtrack.masks import MaskLike
 from segtrack.media import Video, open_video
 from segtrack.overlays import object_color
-from segtrack.states import State, merged_state
+from segtrack.states import State, merged_states
 
 Color = tuple[int, int, int]
 
@@ -194,15 +194,17 @@ class Project:
         with self._edit(f"Delete {item.name}", [item]):
             self._splice(self.objects.index(item), [item], [])
 
-    def merge_objects(self, items: Sequence[ProjectObject]) -> ProjectObject:
-        """Make the first object cover all of them in every frame, and remove the others."""
+    def merge_objects(self, items: Sequence[ProjectObject], merged: Mapping[int, State] | None = None) -> ProjectObject:
+        """Make the first object cover all of them in every frame, and remove the others.
+
+        `merged` is their `merged_states`, for a caller who has worked those out on another thread.
+        """
         if len(set(items)) < 2:
             raise InputError("Merging needs at least two objects.")
         kept, *others = dict.fromkeys(items)
         with self._edit("Merge objects", items):
-            for frame in {frame for item in others for frame in item.states}:
-                states = [item.states[frame] for item in items if frame in item.states]
-                self._put(kept.states, frame, merged_state(states, self.video.shape))
+            for frame, state in (merged or merged_states([item.states for item in items], self.video.shape)).items():
+                self._put(kept.states, frame, state)
             for item in others:
                 self._splice(self.objects.index(item), [item], [])
         return kept

@@ -4,10 +4,10 @@ import threading
 import time
 
 import numpy as np
-from PyQt6.QtCore import QEvent, QPoint, QPointF, Qt
-from PyQt6.QtGui import QImage, QKeySequence, QMouseEvent, QWheelEvent
+from PyQt6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
+from PyQt6.QtGui import QDragEnterEvent, QDropEvent, QImage, QKeySequence, QMouseEvent, QWheelEvent
 from PyQt6.QtTest import QTest
-from PyQt6.QtWidgets import QApplication, QDialog, QMessageBox, QPushButton, QToolButton
+from PyQt6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QMessageBox, QPushButton, QToolButton
 
 LEFT, MIDDLE, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.MiddleButton, Qt.MouseButton.RightButton
 NO_KEYS, SHIFT = Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier
@@ -50,6 +50,13 @@ class Driver:
 
     def open(self, path):
         self.workspace.open(path)
+        self.settle()
+
+    def drop(self, path):
+        data = QMimeData()
+        data.setUrls([QUrl.fromLocalFile(str(path))])
+        for kind, point in ((QDragEnterEvent, QPoint(50, 50)), (QDropEvent, QPointF(50, 50))):
+            QApplication.sendEvent(self.window, kind(point, Qt.DropAction.CopyAction, data, LEFT, NO_KEYS))
         self.settle()
 
     def at(self, x, y):
@@ -121,12 +128,41 @@ class Driver:
         QTest.mouseClick(next(button for button in buttons if button.text().replace("&", "") == title), LEFT)
         self.settle()
 
+    def choose_file(self, path):
+        name = self.dialog(QFileDialog).findChild(QLineEdit)
+        self.type_into(name, str(path))
+        QTest.keyClick(name, Qt.Key.Key_Return)
+        self.settle()
+
+    def save(self, path):
+        self.press("Ctrl+Shift+S")
+        self.choose_file(path)
+
+    def menu(self, title, entry):
+        """Choose from the menu bar by the start of an entry's text."""
+        bar = self.window.menuBar()
+        (heading,) = (each for each in bar.actions() if each.iconText() == title)
+        QTest.mouseClick(bar, LEFT, pos=bar.actionGeometry(heading).center())
+        menu = heading.menu()
+        chosen = next(each for each in menu.actions() if each.iconText().startswith(entry))
+        assert chosen.isEnabled()
+        QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(chosen).center())
+        self.settle()
+
     def export(self, folder, format=None):
         self.press("Ctrl+E")
         if format:
-            self.choose(self.dialog(QDialog).format, format)
+            rows = self.dialog(QDialog).format
+            (row,) = rows.findItems(format, Qt.MatchFlag.MatchExactly)
+            QTest.mouseClick(rows.viewport(), LEFT, pos=rows.visualItemRect(row).center())
+            assert rows.currentItem() is row
         self.type_into(self.dialog(QDialog).folder, str(folder))
         self.answer("Export")
+
+
+def contents(project):
+    """All that a project file or an undo must bring back."""
+    return [{**vars(item), "states": dict(item.states)} for item in project.objects], project.calibration
 
 
 def pixels_of(widget):

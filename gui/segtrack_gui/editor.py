@@ -3,23 +3,26 @@
 from functools import partial
 
 from PyQt6.QtCore import Qt
-from PyQt6.QtGui import QAction, QKeySequence
+from PyQt6.QtGui import QKeySequence
 from PyQt6.QtWidgets import QGridLayout, QWidget
 
 from segtrack_gui.models.document import Document
 from segtrack_gui.models.events import Value, follow
 from segtrack_gui.models.exporting import Exporter, Offer
-from segtrack_gui.models.offers import offer_objects
+from segtrack_gui.models.offers import offer_folder
+from segtrack_gui.models.workspace import Workspace
 from segtrack_gui.modes.mode import Mode
 from segtrack_gui.modes.palette import PaletteMode
 from segtrack_gui.modes.segment import SegmentMode
 from segtrack_gui.modes.track import TrackMode
+from segtrack_gui.views.clipboard import copy_cut_out
 from segtrack_gui.views.controls import action
 from segtrack_gui.views.drawer import PanesWithDrawer
 from segtrack_gui.views.export_dialog import ExportDialog
+from segtrack_gui.views.file_menu import FileMenu
+from segtrack_gui.views.menu_bar import Menus
 from segtrack_gui.views.object_list import ObjectList
 from segtrack_gui.views.pane_pair import PanePair
-from segtrack_gui.views.questions import Role, ask
 from segtrack_gui.views.sidebar import Sidebar
 from segtrack_gui.views.timeline import Timeline
 from segtrack_gui.views.tool_bar import ToolBar
@@ -29,9 +32,9 @@ Key = QKeySequence.StandardKey
 
 
 class Editor(QWidget):
-    def __init__(self, document: Document, open_action: QAction) -> None:
+    def __init__(self, document: Document, workspace: Workspace, files: FileMenu, previous: "Editor | None") -> None:
         super().__init__()
-        self.document = document
+        self.document, self.work = document, workspace.work
         self.segment = SegmentMode(document, self.offer)
         self.colors = PaletteMode(document)
         self.track = None if document.project.video.is_still else TrackMode(document)
@@ -39,10 +42,9 @@ class Editor(QWidget):
         self.mode: Value[Mode] = Value(self.track or self.segment)
         self.hint = Value("")
         self.readout = Value("")
-        self.exporter = Exporter(document, lambda text, go: ask(self, text, {"Replace": (Role.DestructiveRole, go)}))
-        self.export = action(
-            self, "&Export…", lambda: self.offer(self.mode.value.offers()), "Ctrl+E", icon="mdi6.export-variant"
-        )
+        self.exporter = Exporter(workspace)
+        self.export = action(self, "&Export…", self._offer_all, "Ctrl+E", icon="mdi6.export-variant")
+        self.copy = action(self, "&Copy as a cut-out", partial(copy_cut_out, workspace), Key.Copy)
         viewport = document.viewport
         zooms = [
             action(
@@ -64,25 +66,23 @@ class Editor(QWidget):
         ]
         actual_size = action(self, "&Actual size", partial(viewport.zoom_to, 1), "Ctrl+1")
 
-        self.tool_bar = ToolBar(self.modes, self.mode, open_action, zooms, self.export)
+        self.tool_bar = ToolBar(self.modes, self.mode, files.open, zooms, self.export)
         self.panes = PanePair(document, self.modes, self.mode)
         self.objects = ObjectList(document)
         self.sidebar = Sidebar(self.modes, self.mode, self.objects)
         self.timeline = Timeline(document) if self.track else None
         self.undo = action(self, "&Undo", document.undo, Key.Undo, icon="mdi6.undo")
         self.redo = action(self, "&Redo", document.redo, Key.Redo, "Ctrl+Shift+Z", icon="mdi6.redo")
-        own = {"&Edit": [self.undo, self.redo], "&Tools": self.tool_bar.tool_actions, "&View": [*zooms, actual_size]}
-        parts = [{"&File": [self.export]}, own]
-        parts += [getattr(each, "menus", {}) for each in (self.objects, *self.modes, self.timeline)]
-        self.menus: dict[str, list[QAction]] = {}
-        for part in parts:
-            for title, actions in part.items():
-                self.menus.setdefault(title, []).extend(actions)
+        self.menus: list[Menus] = [
+            {"&File": [self.export], "&Edit": [self.undo, self.redo], "&View": [*zooms, actual_size]},
+            {"&Edit": [self.copy], "&Tools": self.tool_bar.tool_actions},
+            *(getattr(each, "menus", {}) for each in (self.objects, *self.modes, self.timeline)),
+        ]
         layout = QGridLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
         layout.addWidget(self.tool_bar, 0, 0, 1, 2)
-        layout.addWidget(PanesWithDrawer(self.panes, self.modes, self.mode), 1, 0)
+        layout.addWidget(PanesWithDrawer(self.panes, self.modes, self.mode, document.remembered["layout"]), 1, 0)
         layout.addWidget(self.sidebar, 1, 1, 2, 1)
         layout.setRowStretch(1, 1)
         if self.timeline:
@@ -90,24 +90,42 @@ class Editor(QWidget):
         self.setFocusProxy(self.panes.source)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
 
+        if previous and previous.work is self.work:
+            self._carry_on(previous)
         follow(self._activate_mode, self.mode)
         changes = (self.mode, document.changed, *(mode.changed for mode in self.modes))
         follow(lambda: self.hint.set(self.mode.value.hint()), *changes)
-        follow(lambda: self.export.setEnabled(bool(document.project.objects or self.mode.value.can_export())), *changes)
+        follow(self._show_possible, *changes)
         follow(self._show_history, document.changed)
         follow(self._show_readout, viewport, viewport.pointer)
 
     def offer(self, offers: list[Offer]) -> None:
         """Ask which of these to export, how and where."""
-        ExportDialog(self, self.document, offers, self.exporter.export).open()
-
-    def export_objects(self) -> None:
-        self.offer(offer_objects(self.document))
+        assert self.work
+        ExportDialog(self, self.document.remembered, self.work, offers, self.exporter.export).open()
 
     def stop(self) -> None:
         self.mode.value.tool.value.abandon()
         self.document.playhead.pause()
         self.setFocus()
+
+    def _offer_all(self) -> None:
+        folder = offer_folder(self.work, self.document.project) if self.work and self.work.is_folder else []
+        own = self.mode.value.offers()
+        self.offer([*own, *folder] if self.mode.value is self.colors else [*folder, *own])
+
+    def _carry_on(self, previous: "Editor") -> None:
+        """The next image of a folder starts with the same tab and tool."""
+        for mode in self.modes:
+            if type(mode) is type(before := previous.mode.value):
+                mode.tool.set(mode.tools[before.tools.index(before.tool.value)])
+                self.mode.set(mode)
+
+    def _show_possible(self) -> None:
+        labeled = self.work and any(sheet.has_objects for sheet in self.work.sheets)
+        self.export.setEnabled(bool(labeled or self.mode.value.can_export()))
+        # There, the same key copies a colour.
+        self.copy.setEnabled(bool(self.document.project.objects) and self.mode.value is not self.colors)
 
     def _activate_mode(self) -> None:
         for mode in self.modes:

@@ -1,22 +1,26 @@
 """The one window. It wires the workspace to the views, and holds no logic of its own."""
 
-from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PyQt6.QtCore import QEvent, QSize, QTimer
-from PyQt6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence, QPaintEvent
-from PyQt6.QtWidgets import QMainWindow, QMenu, QMenuBar, QVBoxLayout, QWidget
+from PyQt6.QtCore import QByteArray, QEvent, QSize, QTimer
+from PyQt6.QtGui import QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence, QPaintEvent
+from PyQt6.QtWidgets import QMainWindow, QMenu, QVBoxLayout, QWidget
 
 from segtrack_gui.models.events import follow
 from segtrack_gui.models.samples import Samples
 from segtrack_gui.models.workspace import Workspace
 from segtrack_gui.ui_thread import UiThread
-from segtrack_gui.views import theme
+from segtrack_gui.views import clipboard, theme
 from segtrack_gui.views.banner import Banner
 from segtrack_gui.views.controls import action
-from segtrack_gui.views.file_dialogs import choose_file, choose_folder
-from segtrack_gui.views.questions import Role, ask
+from segtrack_gui.views.file_menu import FileMenu
+from segtrack_gui.views.folder_bar import FolderBar
+from segtrack_gui.views.menu_bar import MenuBar, Menus
+from segtrack_gui.views.preferences import Preferences
+from segtrack_gui.views.questions import Dialogs
+from segtrack_gui.views.shortcuts import ShortcutList
 from segtrack_gui.views.status_bar import StatusBar
 from segtrack_gui.views.welcome import Welcome
 
@@ -26,46 +30,50 @@ if TYPE_CHECKING:
 PREFERRED_SIZE = QSize(1440, 860)
 SCREEN_SHARE = 0.92
 """Leaves room for the title bar and the frame on a small screen."""
+AUTOSAVE_MILLISECONDS = 2000
+"""The most work that a crash can lose, against how often the disk is written to."""
 Key = QKeySequence.StandardKey
 
 
 class MainWindow(QMainWindow):
     def __init__(self, path: Path | None = None) -> None:
         super().__init__()
+        self.preferences = Preferences()
+        theme.choose(self.preferences.get("theme", "system"))
         self.setStyleSheet(theme.follow_palette())
-        self.workspace = workspace = Workspace(UiThread(self).post, self._confirm_discarding)
+        self.workspace = workspace = Workspace(UiThread(self).post, Dialogs(self))
+        workspace.remembered["layout"] = self.preferences.get("layout", {})
         self.editor: Editor | None = None
         self._first_path = path
         self._painted = False
         self._samples = Samples(workspace.jobs)
-        self.open_file = action(
-            self, "&Open…", lambda: choose_file(self, workspace), Key.Open, icon="mdi6.folder-open-outline"
-        )
-        open_folder = action(self, "Open a &folder of frames…", lambda: choose_folder(self, workspace), "Ctrl+Shift+O")
-        stop = action(self, "&Stop", self._stop, "Esc", icon="mdi6.close-circle-outline")
-        self._quit = action(self, "&Quit", self.close, Key.Quit, "Ctrl+Q")
-        self._own_menus = {"&File": [self.open_file, open_folder], "&Edit": [], "&View": []}
-        self._own_menus |= {title: [] for title in ("&Tools", "&Object", "&Track", "&Measure", "&Go")}
-        self._menus = {title: QMenu(title, self) for title in self._own_menus}
-        menu_bar = QMenuBar()
-        for menu in self._menus.values():
-            menu_bar.addMenu(menu)
-        self.setMenuBar(menu_bar)
-        self.status = StatusBar(workspace, stop)
+        self.files = FileMenu(self, workspace, self.preferences)
+        self.paste = action(self, "&Paste an image", partial(clipboard.paste, workspace), Key.Paste)
+        self.shortcuts = action(self, "&Shortcuts", self._list_shortcuts, "F1", "Ctrl+/", icon="mdi6.keyboard-outline")
+        self.themes = self._build_themes()
+        self.menus = MenuBar()
+        self.setMenuBar(self.menus)
+        self.status = StatusBar(workspace, action(self, "&Stop", self._stop, "Esc", icon="mdi6.close-circle-outline"))
         self.setStatusBar(self.status)
         self.banner = Banner(workspace.notice)
-        self.welcome = Welcome(self._samples, self.open_file, workspace.open)
+        self.folder_bar = FolderBar(workspace)
+        self.welcome = Welcome(self._samples, self.files, workspace)
         self.setCentralWidget(body := QWidget())
         self._layout = QVBoxLayout(body)
         self._layout.setContentsMargins(0, 0, 0, 0)
         self._layout.setSpacing(0)
         self._layout.addWidget(self.welcome, 1)
+        self._layout.addWidget(self.folder_bar)
         self._layout.addWidget(self.banner)
         self.setAcceptDrops(True)
         self.setWindowIcon(theme.logo())
-        if screen := self.screen():
+        geometry = QByteArray.fromHex(self.preferences.get("geometry", "").encode())
+        if not self.restoreGeometry(geometry) and (screen := self.screen()):
             self.resize(PREFERRED_SIZE.boundedTo(screen.availableSize() * SCREEN_SHARE))
+        self.autosave = QTimer(self)
+        self.autosave.timeout.connect(lambda: workspace.saver and workspace.saver.autosave())
         follow(self._show_document, workspace.document)
+        follow(self._show_title, workspace.changed)
 
     def paintEvent(self, event: QPaintEvent | None) -> None:
         if not self._painted:
@@ -78,26 +86,31 @@ class MainWindow(QMainWindow):
         return super().event(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent | None) -> None:
-        if event and _dropped_path(event):
+        if event and clipboard.local_path(event.mimeData()):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent | None) -> None:
-        if event and (path := _dropped_path(event)):
-            self.workspace.open(path)
+        if event and (path := clipboard.local_path(event.mimeData())):
+            self.workspace.open_any(path)
 
     def closeEvent(self, event: QCloseEvent | None) -> None:
-        if event and self.workspace.has_unexported_work:
+        if event and self.workspace.has_unsaved_work:
             event.ignore()
-            self._confirm_discarding(self._close_anyway)
-        else:
-            self.workspace.close_document()
+            self.workspace.close_work(self.close)
+            return
+        self.workspace.close_document()
+        self.preferences.set("geometry", self.saveGeometry().data().hex())
+        self.preferences.set("layout", self.workspace.remembered["layout"])
+        self.preferences.sync()
 
     def _start(self) -> None:
         """Only once the window has been painted, since all of this competes with the UI thread."""
         self.workspace.library.load()
         if self._first_path:
-            self.workspace.open(self._first_path)
+            self.workspace.open_any(self._first_path)
+        self.workspace.offer_leftover()
         self._samples.load()
+        self.autosave.start(AUTOSAVE_MILLISECONDS)
 
     def _stop(self) -> None:
         self.workspace.jobs.stop()
@@ -105,58 +118,50 @@ class MainWindow(QMainWindow):
         if self.editor:
             self.editor.stop()
 
-    def _close_anyway(self, agreed: bool) -> None:
-        if agreed:
-            self.workspace.close_document()
-            self.close()
+    def _list_shortcuts(self) -> None:
+        ShortcutList(self, self.menus.entries).open()
 
-    def _confirm_discarding(self, answered: Callable[[bool], object]) -> None:
-        editor = self.editor
-        assert editor
-        name = editor.document.project.path.name
+    def _build_themes(self) -> QMenu:
+        def choose(name: str) -> None:
+            self.preferences.set("theme", name)
+            theme.choose(name)
 
-        def export_first() -> None:
-            answered(False)
-            editor.export_objects()
+        menu, group = QMenu("&Theme", self), QActionGroup(self)
+        for name, title in theme.TITLES.items():
+            group.addAction(entry := action(menu, title, partial(choose, name)))
+            entry.setCheckable(True)
+            entry.setChecked(name == self.preferences.get("theme", "system"))
+        return menu
 
-        ask(
-            self,
-            f"The objects in {name} have changes that are not exported and would be lost.",
-            {"Export…": (Role.AcceptRole, export_first), "Discard": (Role.DestructiveRole, lambda: answered(True))},
-            declined=lambda: answered(False),
-        )
+    def _show_title(self) -> None:
+        work = self.workspace.work
+        # Qt puts its mark of unsaved changes at [*], unless that is doubled.
+        self.setWindowTitle(f"{work.name.replace('[*]', '[*][*]')} [*]— segtrack" if work else "segtrack")
+        self.setWindowModified(self.workspace.has_unsaved_work)
 
     def _show_document(self) -> None:
-        if self.editor:
-            self.editor.hide()
-            self.editor.deleteLater()
-        self.editor = None
+        previous, self.editor = self.editor, None
         document = self.workspace.document.value
+        if previous:
+            previous.hide()
+            previous.deleteLater()
         self.welcome.setVisible(document is None)
-        # Qt would take [*] in a file's name for its own mark of unsaved changes, unless it is doubled.
-        self.setWindowTitle(
-            f"{document.project.path.name} — segtrack".replace("[*]", "[*][*]") if document else "segtrack"
-        )
+        self.status.hint.clear()
+        self.status.readout.clear()
         if document:
             from segtrack_gui.editor import Editor  # Opening the file has loaded it, off this thread.
 
-            self.editor = editor = Editor(document, self.open_file)
+            self.editor = editor = Editor(document, self.workspace, self.files, previous)
             self._layout.insertWidget(0, editor, 1)
             editor.setFocus()
             follow(lambda: self.status.hint.setText(editor.hint.value), editor.hint)
             follow(lambda: self.status.readout.setText(editor.readout.value), editor.readout)
-        self._fill_menus(self.editor.menus if self.editor else {})
+        self._fill_menus()
 
-    def _fill_menus(self, more: dict[str, list[QAction]]) -> None:
-        for title, menu in self._menus.items():
-            menu.clear()
-            menu.addActions([*self._own_menus[title], *more.get(title, [])])
-            if entry := menu.menuAction():
-                entry.setVisible(not menu.isEmpty())
-        self._menus["&File"].addSeparator()
-        self._menus["&File"].addAction(self._quit)
-
-
-def _dropped_path(event: QDropEvent) -> Path | None:
-    data = event.mimeData()
-    return next((Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()), None) if data else None
+    def _fill_menus(self) -> None:
+        files, work, themes = self.files, self.workspace.work, self.themes.menuAction()
+        assert themes
+        first: Menus = {"&File": [*files.first, *files.saving]}
+        folder: Menus = {"&Go": self.folder_bar.actions() if work and work.is_folder else []}
+        last: Menus = {"&File": files.last, "&Edit": [self.paste], "&View": [themes], "&Help": [self.shortcuts]}
+        self.menus.fill(first, *(self.editor.menus if self.editor else []), folder, last)

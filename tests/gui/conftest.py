@@ -14,19 +14,32 @@ def gate(user):
 
 
 @pytest.fixture
-def user(qtbot, monkeypatch):
-    """A window with nothing open. It skips the warm-up and the thumbnails, which the tests of start-up cover."""
+def new_user(qtbot, monkeypatch):
+    """Makes windows with nothing open. They skip the warm-up and the thumbnails, which the tests of start-up cover."""
     monkeypatch.setattr(MainWindow, "_start", lambda self: None)
-    window = MainWindow()
-    window.resize(1256, 700)
-    with qtbot.waitActive(window):
-        window.show()
-    driver = Driver(window)
-    yield driver
-    window.workspace.close_document()
+    drivers = []
+
+    def start():
+        window = MainWindow()
+        with qtbot.waitActive(window):
+            window.show()
+        drivers.append(Driver(window))
+        return drivers[-1]
+
+    yield start
+    for driver in drivers:
+        driver.workspace.close_document()
+        driver.settle()
+        driver.window.close()
+        driver.window.deleteLater()
+
+
+@pytest.fixture
+def user(new_user):
+    driver = new_user()
+    driver.window.resize(1256, 700)
     driver.settle()
-    window.close()
-    window.deleteLater()
+    return driver
 
 
 @pytest.fixture

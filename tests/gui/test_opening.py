@@ -1,12 +1,10 @@
 import pytest
-from PyQt6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
-from PyQt6.QtGui import QDragEnterEvent, QDropEvent
+from PyQt6.QtCore import Qt
 from PyQt6.QtTest import QTest
-from PyQt6.QtWidgets import QApplication, QFileDialog, QLineEdit
+from PyQt6.QtWidgets import QFileDialog
 
 from segtrack.samples import sample_paths
-from segtrack_gui.views.export_dialog import ExportDialog
-from window_driver import LEFT, NO_KEYS
+from window_driver import LEFT
 
 
 def test_the_empty_window_offers_the_samples(user):
@@ -20,20 +18,20 @@ def test_the_empty_window_offers_the_samples(user):
 
 def test_opening_by_dialog(user, stripes):
     user.press("Ctrl+O")
-    name = user.dialog(QFileDialog).findChild(QLineEdit)
-    user.type_into(name, str(stripes))
-    QTest.keyClick(name, Qt.Key.Key_Return)
-    user.settle()
+    user.choose_file(stripes)
     assert user.document.project.path == stripes
 
 
 def test_opening_by_drop(user, stripes):
-    data = QMimeData()
-    data.setUrls([QUrl.fromLocalFile(str(stripes))])
-    for kind, point in ((QDragEnterEvent, QPoint(50, 50)), (QDropEvent, QPointF(50, 50))):
-        QApplication.sendEvent(user.window, kind(point, Qt.DropAction.CopyAction, data, LEFT, NO_KEYS))
-    user.settle()
+    user.drop(stripes)
     assert user.document.project.path == stripes
+
+
+@pytest.mark.parametrize(("answer", "is_still"), [("Separate images", True), ("Frames of a video", False)])
+def test_a_dropped_folder_is_asked_about(user, clip, answer, is_still):
+    user.drop(clip)
+    user.answer(answer)
+    assert user.document.project.video.is_still == is_still
 
 
 @pytest.mark.parametrize("name", ["missing.png", "empty.png", "truncated.png", "text.jpg", "text.mp4", "<b>x.png"])
@@ -52,16 +50,17 @@ def test_a_bad_file_gets_a_sentence_and_the_work_stays(user, stripes, tmp_path, 
     assert (user.document.project.path, len(user.objects)) == (stripes, 1)
 
 
-def test_opening_over_unexported_objects_asks_first(user, stripes, clip):
+def test_opening_over_unsaved_objects_asks_first(user, stripes, clip):
     user.open(stripes)
     user.click(5, 5)
     user.open(clip)
     user.answer("Cancel")
     assert len(user.objects) == 1
     user.open(clip)
-    user.answer("Export…")
-    assert user.dialog(ExportDialog)
+    user.answer("Save")
+    assert user.dialog(QFileDialog)
     user.answer("Cancel")
+    assert len(user.objects) == 1
     user.open(clip)
     user.answer("Discard")
     assert user.document.project.path == clip
@@ -70,19 +69,12 @@ def test_opening_over_unexported_objects_asks_first(user, stripes, clip):
 
 
 @pytest.mark.parametrize(("answer", "stays"), [("Cancel", True), ("Discard", False)])
-def test_closing_with_unexported_objects_asks_first(user, stripes, answer, stays):
+def test_closing_with_unsaved_objects_asks_first(user, stripes, answer, stays):
     user.open(stripes)
     user.click(5, 5)
     user.press("Ctrl+Q")
     user.answer(answer)
     assert user.window.isVisible() == stays
-
-
-def test_closing_after_an_export_does_not_ask(user, stripes, tmp_path):
-    user.open(stripes)
-    user.click(5, 5)
-    user.export(tmp_path / "out")
-    assert user.window.close()
 
 
 def test_settings_outlive_the_file(user, stripes):

@@ -1,5 +1,7 @@
 """The values that the user chose for one group of settings."""
 
+from collections.abc import Mapping
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from segtrack_gui.models.events import Event
@@ -7,8 +9,45 @@ from segtrack_gui.models.events import Event
 if TYPE_CHECKING:
     from segtrack.settings import Settings
 
-Remembered = dict[str, dict[str, Any]]
-"""Values by group and name. They outlive the open file."""
+
+class Remembered(dict[str, dict[str, Any]]):
+    """Values by group and name. They outlive the open file."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.shown: dict[type[Settings], Choices] = {}
+        """Those that the open document follows."""
+
+    def sections(self) -> dict[str, dict[str, Any]]:
+        """The settings in use, as projects and settings files name them."""
+        from segtrack.settings_files import GROUPS
+
+        return {name: dict(self[group.__name__]) for name, group in GROUPS.items() if group.__name__ in self}
+
+    def restore(self, sections: Mapping[str, dict[str, Any]]) -> None:
+        """All of them, or none if any is out of range."""
+        from segtrack.settings_files import GROUPS
+
+        for group in [GROUPS[name].of(**values) for name, values in sections.items() if name in GROUPS]:
+            self._use(group)
+
+    def load(self, path: Path) -> None:
+        from segtrack.settings_files import read_settings
+
+        for group in read_settings(path).values():
+            self._use(group)
+
+    def save(self, path: Path) -> None:
+        from segtrack.settings_files import GROUPS, write_settings
+
+        write_settings(path, [GROUPS[name].of(**values) for name, values in self.sections().items()], overwrite=True)
+
+    def _use(self, group: "Settings") -> None:
+        if choices := self.shown.get(type(group)):
+            choices.update(**dict(group))
+            choices.update(**dict(group))  # Again, since a new detail clears the number of regions.
+        else:
+            self[type(group).__name__] = dict(group)
 
 
 class Choices(Event):
@@ -19,6 +58,7 @@ class Choices(Event):
         self._group = group
         self._defaults = {setting.name: setting.default for setting in self.settings}
         self._values = remembered.setdefault(group.__name__, dict(self._defaults))
+        remembered.shown.setdefault(group, self)
 
     @property
     def values(self) -> dict[str, Any]:

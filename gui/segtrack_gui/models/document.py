@@ -24,7 +24,6 @@ class Document:
         """After undo or redo, and after `changed`."""
         self.revision = 0
         """Counts the changes to the project."""
-        self.exported_revision = 0
         self.selected: Value[ProjectObject | None] = Value(None)
         """The object that tools work on. With none, they start a new one."""
         self.viewport = Viewport(first.picture.size)
@@ -32,10 +31,8 @@ class Document:
         self.playhead = Playhead(project, first, self.worker(interrupts=False), self.worker(), jobs.notice)
         self.changed.subscribe(self.playhead.refresh)
         project.subscribe(self._project_changed)
-
-    @property
-    def has_unexported_work(self) -> bool:
-        return bool(self.project.objects) and self.revision != self.exported_revision
+        if project.objects:
+            self.playhead.refresh()
 
     def worker(self, *, interrupts: bool = True, must_end: bool = False) -> Worker:
         """A worker whose jobs end with the document."""
@@ -65,13 +62,14 @@ class Document:
             self.project.remove_object(self.selected.value)
 
     def close(self) -> None:
+        self.project.unsubscribe(self._project_changed)
         self.playhead.playing.set(False)
         for worker in self._workers:
             worker.retire()
-        readers = [worker.running for worker in self._workers if worker.running]
+        video, readers = self.project.video, [worker.running for worker in self._workers if worker.running]
 
         def release(_: Job) -> None:
-            self.project.video.close()
+            video.close()
             for job in readers:
                 job.wait()
 

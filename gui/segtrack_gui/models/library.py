@@ -6,7 +6,14 @@ import threading
 from segtrack_gui.models.events import Value
 from segtrack_gui.models.jobs import Job, Jobs, Worker
 
-MODULES = ("segtrack_gui.editor", "segtrack.warm_up")
+MODULES = (
+    "segtrack_gui.editor",
+    "segtrack_gui.models.opening",
+    "segtrack_gui.models.saving",
+    "segtrack.clippings",
+    "segtrack.settings_files",
+    "segtrack.warm_up",
+)
 """The editor brings in all that it uses of the library."""
 
 # Packages with circular imports break when two threads import parts of them at once.

@@ -1,14 +1,13 @@
 """The things that can be exported, and how each is written."""
 
 from collections import Counter
-from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from segtrack.errors import InputError
 from segtrack.exporters import FORMATS, export
 from segtrack.exporters.tables import write_table
+from segtrack.image_folders import export_images, reopened
 from segtrack.measured_tables import MeasuredTable
 from segtrack.media import read_image
 from segtrack.outputs import check_targets, checked_name, staged
@@ -17,25 +16,49 @@ from segtrack.palettes.writers import palette_path
 from segtrack.project import Project
 from segtrack.segmentation import Segmentation
 from segtrack_gui.models.document import Document
-from segtrack_gui.models.exporting import ExportRequest, Offer
+from segtrack_gui.models.exporting import ExportRequest, Offer, OfferedFormat
 from segtrack_gui.models.jobs import Job
 from segtrack_gui.models.quantizer import Origin
+from segtrack_gui.models.work import Sheet, Work
 
 
 def offer_objects(document: Document) -> list[Offer]:
     count = len(document.project.objects)
     title = f"The {count} objects" if count > 1 else "The object"
-    write = partial(_write_project, document.project.snapshot())
-    return [Offer(title, _described(FORMATS), write, has_settings=True, revision=document.revision)] if count else []
+    write = partial(_write_objects, document.project.snapshot())
+    return [Offer(title, _formats_for(document.project), write)] if count else []
+
+
+def offer_folder(work: Work, shown: Project) -> list[Offer]:
+    images, labeled = [sheet.media for sheet in work.sheets], [sheet for sheet in work.sheets if sheet.has_objects]
+
+    def offer(title: str, sheets: list[Sheet], keep_empty: bool) -> Offer:
+        projects = [sheet.opener() for sheet in sheets]
+
+        def write(request: ExportRequest, job: Job) -> list[Path]:
+            keywords = {"keep_empty": keep_empty, "overwrite": request.overwrite, "progress": job.progress}
+            return export_images(projects, images, request.format_name, request.folder, **keywords | request.settings)
+
+        return Offer(title, _formats_for(shown), write)
+
+    if not labeled:
+        return []
+    if len(labeled) == len(images):
+        return [offer(f"Every image in the folder ({len(images):,})", labeled, False)]
+    return [
+        offer(f"The images that have objects ({len(labeled):,})", labeled, False),
+        offer(f"Every image in the folder, even without objects ({len(images):,})", work.sheets, True),
+    ]
 
 
 def offer_regions(document: Document, regions: Segmentation) -> Offer:
     def write(request: ExportRequest, job: Job) -> list[Path]:
         project = Project(document.project.path)  # Afresh, so that the regions are numbered from 1.
+        project.name = document.project.name
         project.add_regions(regions.labels)
         return _write_project(project, request, job)
 
-    return Offer(f"Every region of the segmentation ({regions.n_regions:,})", _described(FORMATS), write, True)
+    return Offer(f"Every region of the segmentation ({regions.n_regions:,})", _formats_for(document.project), write)
 
 
 def offer_table(document: Document, table: MeasuredTable) -> Offer:
@@ -47,25 +70,37 @@ def offer_table(document: Document, table: MeasuredTable) -> Offer:
             write_table(staging.drafts[0], table.columns)
         return staging.targets
 
-    formats = {"table": ("CSV", f"A row for each {subject}, in pixels and in the file's own values.")}
+    formats = {"table": OfferedFormat("CSV", f"A row for each {subject}, in pixels and in the file's own values.")}
     return Offer(f"The table of measurements ({len(table):,})", formats, write)
 
 
 def offer_palettes(document: Document, result: Quantization, origin: Origin) -> list[Offer]:
     inputs = [document.project.path, *origin.others, *filter(None, [origin.saved])]
     write = partial(_write_palettes, result, _frame_name(document), inputs)
-    alone = Offer("The palette of this picture", _described(PALETTE_FORMATS), partial(write, ()))
+    formats = {name: OfferedFormat(each.title, each.description) for name, each in PALETTE_FORMATS.items()}
+    alone = Offer("The palette of this picture", formats, partial(write, ()))
     title = f"The palette, applied to all {len(origin.others) + 1} pictures"
     return [Offer(title, alone.formats, partial(write, origin.others)), alone] if origin.others else [alone]
 
 
-def _described(formats: Mapping[str, Any]) -> dict[str, tuple[str, str]]:
-    return {name: (each.title, each.description) for name, each in formats.items()}
+def _formats_for(project: Project) -> dict[str, OfferedFormat]:
+    return {
+        name: OfferedFormat(each.title, each.description, each.settings, each.objection(project))
+        for name, each in FORMATS.items()
+    }
 
 
 def _frame_name(document: Document) -> str:
     project = document.project
     return project.name if project.video.is_still else f"{project.name}-{document.playhead.scene.value.frame.index:05}"
+
+
+def _write_objects(project: Project, request: ExportRequest, job: Job) -> list[Path]:
+    if not project.video.is_still:
+        return _write_project(project, request, job)
+    project.video = reopened(project)  # Stepping on through a folder closes the window's.
+    with project.video:
+        return _write_project(project, request, job)
 
 
 def _write_project(project: Project, request: ExportRequest, job: Job) -> list[Path]:

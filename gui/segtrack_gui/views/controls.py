@@ -64,6 +64,12 @@ def action(
     return made
 
 
+def separator(owner: QWidget) -> QAction:
+    line = QAction(owner)
+    line.setSeparator(True)
+    return line
+
+
 def tool_button(shown: QAction, *, with_text: bool = False) -> QToolButton:
     button = QToolButton()
     button.setDefaultAction(shown)

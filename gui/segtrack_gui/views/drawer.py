@@ -1,5 +1,7 @@
 """The panes, and under them whatever tables or plots the mode has open."""
 
+from typing import Any
+
 from PyQt6.QtCore import Qt
 from PyQt6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
@@ -10,7 +12,7 @@ FIRST_HEIGHT = 220
 
 
 class PanesWithDrawer(QSplitter):
-    def __init__(self, panes: QWidget, modes: list[Mode], mode: Value[Mode]) -> None:
+    def __init__(self, panes: QWidget, modes: list[Mode], mode: Value[Mode], layout: dict[str, Any]) -> None:
         super().__init__(Qt.Orientation.Vertical)
         self._mode = mode
         self._drawer = QStackedWidget()
@@ -18,7 +20,8 @@ class PanesWithDrawer(QSplitter):
         self.addWidget(self._drawer)
         self.setChildrenCollapsible(False)
         self.setStretchFactor(0, 1)
-        self.setSizes([1, FIRST_HEIGHT])
+        self.setSizes([1, layout.get("drawer", FIRST_HEIGHT)])
+        self.splitterMoved.connect(lambda: layout.update(drawer=self._drawer.height()))
         for each in modes:
             if each.drawer.value:
                 self._drawer.addWidget(each.drawer.value)

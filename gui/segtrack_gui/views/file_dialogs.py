@@ -1,4 +1,4 @@
-"""Choosing a file or a folder to open."""
+"""Choosing files and folders. Each dialog returns at once, and calls back."""
 
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -6,38 +6,53 @@ from pathlib import Path
 from PyQt6.QtCore import Qt
 from PyQt6.QtWidgets import QFileDialog, QWidget
 
-from segtrack_gui.models.workspace import Workspace
+from segtrack.samples import sample_paths
+from segtrack_gui.models.places import pasted_folder
+
+Chosen = Callable[[Path], object]
 
 
-def choose_file(parent: QWidget, workspace: Workspace) -> None:
-    dialog = _dialog(parent, "Open an image or a video", workspace.open)
-    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-    if workspace.library.imported.value:
-        from segtrack.media import IMAGE_SUFFIXES, VIDEO_SUFFIXES
+def beside(source: Path) -> Path:
+    """Where to suggest writing. Samples and pasted pictures lie where nobody would look."""
+    is_ours = source in sample_paths() or source.parent == pasted_folder()
+    return Path.home() if is_ours else source.absolute().parent
 
-        _filter(dialog, "Images and videos", {*IMAGE_SUFFIXES, *VIDEO_SUFFIXES})
+
+def choose_file(
+    parent: QWidget, title: str, chosen: Chosen, start: Path | None = None, kind: str = "", suffixes: Iterable[str] = ()
+) -> QFileDialog:
+    dialog = _dialog(parent, title, chosen, start, QFileDialog.FileMode.ExistingFile)
+    if suffixes:
+        _filter(dialog, kind, suffixes)
+    dialog.open()
+    return dialog
+
+
+def choose_folder(parent: QWidget, title: str, chosen: Chosen, start: Path | None = None) -> QFileDialog:
+    dialog = _dialog(parent, title, chosen, start, QFileDialog.FileMode.Directory)
+    dialog.open()
+    return dialog
+
+
+def choose_target(parent: QWidget, title: str, kind: str, suggestion: Path, chosen: Chosen) -> None:
+    """Asks before it gives a file that exists."""
+    dialog = _dialog(parent, title, chosen, suggestion.parent, QFileDialog.FileMode.AnyFile)
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setNameFilter(f"{kind} (*{suggestion.suffix})")
+    dialog.setDefaultSuffix(suggestion.suffix)
+    dialog.selectFile(suggestion.name)
     dialog.open()
 
 
-def choose_folder(parent: QWidget, workspace: Workspace) -> None:
-    dialog = _dialog(parent, "Open a folder of frames", workspace.open)
-    dialog.setFileMode(QFileDialog.FileMode.Directory)
-    dialog.open()
-
-
-def choose_palette(parent: QWidget, chosen: Callable[[Path], object]) -> None:
-    dialog = _dialog(parent, "Use a saved palette", chosen)
-    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-    _filter(dialog, "Palettes", (".gpl", ".json", ".css", ".hex", ".txt"))
-    dialog.open()
+def choose_palette(parent: QWidget, chosen: Chosen) -> None:
+    choose_file(parent, "Use a saved palette", chosen, None, "Palettes", (".gpl", ".json", ".css", ".hex", ".txt"))
 
 
 def choose_images(parent: QWidget, folder: Path, chosen: Callable[[list[Path]], object]) -> None:
     from segtrack.media import IMAGE_SUFFIXES
 
-    dialog = QFileDialog(parent, "Share one palette with these images", str(folder))
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
+    title = "Share one palette with these images"
+    dialog = _dialog(parent, title, lambda _: None, folder, QFileDialog.FileMode.ExistingFiles)
     dialog.filesSelected.connect(lambda names: chosen(list(map(Path, names))))
     _filter(dialog, "Images", IMAGE_SUFFIXES)
     dialog.open()
@@ -49,8 +64,9 @@ def _filter(dialog: QFileDialog, title: str, suffixes: Iterable[str]) -> None:
     dialog.setNameFilters([f"{title} ({patterns})", "All files (*)"])
 
 
-def _dialog(parent: QWidget, title: str, chosen: Callable[[Path], object]) -> QFileDialog:
-    dialog = QFileDialog(parent, title)
+def _dialog(parent: QWidget, title: str, chosen: Chosen, start: Path | None, mode: QFileDialog.FileMode) -> QFileDialog:
+    dialog = QFileDialog(parent, title, str(start or ""))
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setFileMode(mode)
     dialog.fileSelected.connect(lambda name: chosen(Path(name)))
     return dialog

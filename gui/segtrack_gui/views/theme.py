@@ -1,4 +1,4 @@
-"""Colours, icons and spacing. All of them come from the system's palette, so light and dark both work."""
+"""Colours, icons and spacing. All of them come from the palette, so light and dark both work."""
 
 import qtawesome
 from PyQt6.QtGui import QColor, QIcon, QPalette
@@ -8,8 +8,38 @@ GAP = 8
 PADDING = 12
 ADDING, REMOVING = QColor("#30a46c"), QColor("#e5484d")
 
+TITLES = {"system": "As the &system", "light": "&Light", "dark": "&Dark"}
+# The window, fields, buttons, text and accent.
+_COLORS = {
+    "light": ("#f4f4f5", "#ffffff", "#fafafa", "#1c1d21", "#2a75c9"),
+    "dark": ("#2a2c31", "#1f2125", "#3a3d44", "#e8e9ec", "#3b82d6"),
+}
+
 # Icons read these whenever they are painted, so changing them in place recolours every icon.
 _ink, _faded_ink, _ink_on_accent = QColor(), QColor(), QColor()
+
+
+def choose(name: str) -> None:
+    """Take the colours of one of `TITLES`. An empty palette gives the system's back."""
+    palette, role = QPalette(), QPalette.ColorRole
+    if name in _COLORS:
+        window, field, button, text, strong = map(QColor, _COLORS[name])
+        for roles, color in (
+            ((role.Window, role.AlternateBase), window),
+            ((role.Base, role.ToolTipBase), field),
+            ((role.Button,), button),
+            ((role.Light, role.Midlight), button.lighter(130)),
+            ((role.Mid, role.Dark, role.Shadow), button.darker(140)),
+            ((role.WindowText, role.Text, role.ButtonText, role.ToolTipText), text),
+            ((role.PlaceholderText,), QColor("#8b8d94")),
+            ((role.Highlight, role.Accent, role.Link), strong),
+            ((role.HighlightedText,), QColor("white")),
+        ):
+            for each in roles:
+                palette.setColor(each, color)
+        for each in (role.WindowText, role.Text, role.ButtonText):
+            palette.setColor(QPalette.ColorGroup.Disabled, each, QColor("#777a82" if name == "dark" else "#a2a4ab"))
+    QApplication.setPalette(palette)
 
 
 def icon(name: str, *, on_accent: bool = False) -> QIcon:
@@ -83,6 +113,9 @@ def follow_palette() -> str:
         QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
         QStatusBar {{ border-top: 1px solid {line}; }}
         QStatusBar::item {{ border: none; }}
+        #folder {{ border-top: 1px solid {line}; }}
+        QPushButton[role=link] {{ border: none; padding: 4px 8px; color: {strong}; }}
+        QPushButton[role=link]:hover, QPushButton[role=link]:focus {{ text-decoration: underline; }}
         #sidebar {{ border-left: 1px solid {line}; }}
         #banner {{ background: {shade(0.22, ADDING).name()}; }}
         #banner[problem=true] {{ background: {shade(0.22, REMOVING).name()}; }}

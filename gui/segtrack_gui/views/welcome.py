@@ -5,28 +5,42 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PyQt6.QtCore import QRectF, QSize, QSizeF, Qt
-from PyQt6.QtGui import QAction, QIcon, QPainter, QPixmap
+from PyQt6.QtGui import QIcon, QPainter, QPixmap
 from PyQt6.QtWidgets import QHBoxLayout, QPushButton, QToolButton, QVBoxLayout, QWidget
 
+from segtrack_gui.models.events import follow
 from segtrack_gui.models.samples import Samples
+from segtrack_gui.models.workspace import Workspace
 from segtrack_gui.views import painting, theme
-from segtrack_gui.views.controls import label
+from segtrack_gui.views.controls import label, tool_button, tooltip
+from segtrack_gui.views.file_menu import FileMenu
 
 if TYPE_CHECKING:
     from segtrack.previews import Preview
 
 THUMBNAIL = QSize(144, 96)
+RECENT_SHOWN = 5
 
 
 class Welcome(QWidget):
-    def __init__(self, samples: Samples, open_action: QAction, open_path: Callable[[Path], object]) -> None:
+    def __init__(self, samples: Samples, files: FileMenu, workspace: Workspace) -> None:
         super().__init__()
-        self._samples = samples
-        self.cards = {path: self._card(path, open_path) for path in samples.paths}
+        self._samples, self._files, self._workspace = samples, files, workspace
+        self.cards = {path: self._card(path, workspace.open) for path in samples.paths}
         samples.thumbnails.subscribe(self._show_thumbnails)
-        button = QPushButton(theme.icon("mdi6.folder-open-outline", on_accent=True), " Open an image or a video…")
+        button = QPushButton(
+            theme.icon("mdi6.folder-open-outline", on_accent=True), " Open an image, a video or a project…"
+        )
         button.setProperty("role", "primary")
-        button.clicked.connect(open_action.trigger)
+        button.clicked.connect(files.open.trigger)
+        others = QWidget()
+        row = QHBoxLayout(others)
+        row.setContentsMargins(0, 0, 0, 0)
+        for each in files.other_sources:
+            row.addWidget(tool_button(each, with_text=True))
+        self.recent = QWidget()
+        self._recent_row = QHBoxLayout(self.recent)
+        self._recent_row.setSpacing(0)
         cards = QHBoxLayout()
         cards.setSpacing(theme.PADDING)
         cards.addStretch()
@@ -41,13 +55,31 @@ class Welcome(QWidget):
             (label("Segment an image, or track an object through a video", "title"), 0),
             (label("Click regions or draw a box to make objects, then export their masks.", "muted"), 16),
             (button, 0),
-            (label("or drop a file, or a folder of frames, on this window", "muted"), 36),
+            (others, 0),
+            (label("or drop a file or a folder on this window, or paste a picture", "muted"), 28),
             (label("Try a sample", "heading"), 0),
         ):
             layout.addWidget(widget, alignment=Qt.AlignmentFlag.AlignHCenter)
             layout.addSpacing(space_below)
         layout.addLayout(cards)
+        layout.addWidget(self.recent, alignment=Qt.AlignmentFlag.AlignHCenter)
         layout.addStretch(3)
+        follow(self._show_recent, files.recent)
+
+    def _show_recent(self) -> None:
+        for child in self.recent.findChildren(QWidget):
+            child.hide()
+            child.deleteLater()
+        if self._files.recent.value:
+            self._recent_row.addWidget(label("Recent: ", "muted"))
+        for path, as_images in self._files.recent.value[:RECENT_SHOWN]:
+            name = self.fontMetrics().elidedText(path.name, Qt.TextElideMode.ElideMiddle, THUMBNAIL.width())
+            link = QPushButton(name.replace("&", "&&"))
+            link.setProperty("role", "link")
+            link.setToolTip(tooltip(str(path)))
+            link.setCursor(Qt.CursorShape.PointingHandCursor)
+            link.clicked.connect(lambda _, path=path, kind=as_images: self._workspace.open(path, as_images=kind))
+            self._recent_row.addWidget(link)
 
     def _card(self, path: Path, open_path: Callable[[Path], object]) -> QToolButton:
         card = QToolButton()
