@@ -1,6 +1,6 @@
 """Where one object is in one frame."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -40,6 +40,18 @@ class State:
     def angle(self) -> float | None:
         """The direction of the mask's long axis, in degrees clockwise from the x axis."""
         return self.packed_mask.angle() if self.packed_mask else None
+
+
+def merged_states(
+    tracks: Sequence[Mapping[int, State]], shape: tuple[int, int], progress: Callable[[float], object] | None = None
+) -> dict[int, State]:
+    """The states, by frame, of one object that covers several."""
+    frames, merged = sorted({frame for track in tracks for frame in track}), {}
+    for done, frame in enumerate(frames):
+        if progress:
+            progress(done / len(frames))
+        merged[frame] = merged_state([track[frame] for track in tracks if frame in track], shape)
+    return merged
 
 
 def merged_state(states: list[State], shape: tuple[int, int]) -> State:

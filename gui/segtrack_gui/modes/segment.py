@@ -39,8 +39,6 @@ class SegmentMode(Mode):
         self.tools = [pick, BoxTool(document.viewport, picker.enclose), PlainBoxTool(Editing.of(document))]
         self.tools += editing_tools(document)
         self.tool = Value(self.tools[0])
-        if document.project.video.is_still:
-            self._keep_tool()
         self.scene = segmenter.analysis.scene
         previews = Value(False)
         follow(lambda: previews.set(self.active.value and self.tool.value is pick), self.active, self.tool)
@@ -87,12 +85,6 @@ class SegmentMode(Mode):
         if table:
             offers.append(offer_table(self._document, table))
         return offers
-
-    def _keep_tool(self) -> None:
-        """From one image to the next, since a data set is labelled in one way."""
-        kept = self._document.remembered.setdefault("tools", {})
-        self.tool.set(next((tool for tool in self.tools if tool.title == kept.get("tool")), self.tool.value))
-        self.tool.subscribe(lambda: kept.update(tool=self.tool.value.title))
 
     def _summary(self) -> str:
         if current := self.segmenter.current:

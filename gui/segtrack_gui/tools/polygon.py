@@ -32,7 +32,7 @@ class PolygonTool(Tool):
         self._corners: list[Point] = []
         self._first = Press((0, 0), removes=False, exact=False)
         self._viewport.pointer.subscribe(self._show)
-        editing.document.playhead.index.subscribe(self.abandon)
+        editing.document.playhead.index.subscribe(self._leave_frame)
 
     def hint(self) -> str:
         if self._corners:
@@ -85,6 +85,10 @@ class PolygonTool(Tool):
     def abandon(self) -> None:
         self._corners = []
         super().abandon()
+
+    def _leave_frame(self) -> None:
+        if self._corners:
+            self.abandon()
 
     def _apart(self, point: Point, other: Point) -> float:
         return math.dist(point, other) * self._viewport.scale

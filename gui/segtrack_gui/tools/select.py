@@ -24,7 +24,7 @@ ROOM_FOR_MIDDLES = 32
 
 class _Held(NamedTuple):
     item: ProjectObject
-    index: int
+    frame: int
     box: Box
     grip: Grip
     start: Point
@@ -81,7 +81,7 @@ class SelectTool(Tool):
         if held and isinstance(box, Box) and box != held.box and held.item is self._document.selected.value:
             with self._document.changing("Move box" if held.grip == WHOLE else "Resize box"):
                 if self._editing.allows(held.item):
-                    self._document.project.set_keyframe(held.item, held.index, box=box)
+                    self._document.project.set_keyframe(held.item, held.frame, box=box)
 
     def abandon(self) -> None:
         self._held = self._start = None

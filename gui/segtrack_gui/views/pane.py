@@ -56,10 +56,8 @@ class Pane(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setMinimumSize(160, 100)
         playhead = self._document.playhead
-        for event in (self._viewport, playhead.scene, playhead.playing, self._document.selected, mode):
-            event.subscribe(self.update)
-        for event in (pointer.sketched, editing.opacity, editing.brush_size):
-            event.subscribe(self.update)
+        follow(self.update, self._viewport, playhead.scene, playhead.playing, self._document.selected, mode)
+        follow(self.update, pointer.sketched, editing.opacity, editing.brush_size)
         follow(self._follow_pointer, self._viewport.pointer, pointer.chosen)
 
     def paintEvent(self, event: QPaintEvent | None) -> None:

@@ -1,5 +1,6 @@
 """The two linked panes, each under its title."""
 
+from PyQt6.QtCore import Qt
 from PyQt6.QtGui import QResizeEvent
 from PyQt6.QtWidgets import QBoxLayout, QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
@@ -9,10 +10,12 @@ from segtrack_gui.models.events import Value, follow
 from segtrack_gui.modes.mode import Mode
 from segtrack_gui.tools.pointer import Pointer
 from segtrack_gui.views import theme
-from segtrack_gui.views.controls import ElidedLabel
+from segtrack_gui.views.controls import ElidedLabel, label, tooltip
 from segtrack_gui.views.pane import Pane
+from segtrack_gui.views.settings_form import Slider
 
 HEADER_HEIGHT = 36
+SLIDER_WIDTH = 80
 STACKING_GAIN = 1.15
 """The panes go one above the other only if that makes the picture this much larger."""
 
@@ -34,12 +37,16 @@ class PanePair(QWidget):
         def show_header() -> None:
             for each in modes:
                 each.header.setHidden(each is not mode.value)
+            for widget in (tint, self.opacity):
+                widget.setVisible(mode.value.tints)
 
         self._layout = QHBoxLayout(self)
         self._layout.setContentsMargins(0, 0, 0, 0)
         self._layout.setSpacing(2)
         title = ElidedLabel(f"{document.project.path.name}  ·  {width} \N{MULTIPLICATION SIGN} {height}", "muted")
-        self._add(self.source, [title])
+        self.opacity = _opacity_slider(editing.opacity)
+        tint = label("Opacity", "muted")
+        self._add(self.source, [title, tint, self.opacity])
         self._add(self.result, [each.header for each in modes])
         follow(show_header, mode)
 
@@ -57,9 +64,21 @@ class PanePair(QWidget):
         row = QHBoxLayout(header)
         row.setContentsMargins(theme.PADDING, 0, theme.PADDING, 0)
         for title in titles:
-            row.addWidget(title)
+            row.addWidget(title, stretch=title is titles[0] or pane is self.result)
         column = QVBoxLayout()
         column.setSpacing(0)
         column.addWidget(header)
         column.addWidget(pane, 1)
         self._layout.addLayout(column, 1)
+
+
+def _opacity_slider(opacity: Value[int]) -> Slider:
+    slider = Slider(Qt.Orientation.Horizontal)
+    slider.setRange(0, 100)
+    slider.setValue(opacity.value)
+    slider.setFixedWidth(SLIDER_WIDTH)
+    slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    slider.setAccessibleName("Opacity")
+    slider.setToolTip(tooltip("How strongly masks are tinted. At the far left, only their outlines show"))
+    slider.valueChanged.connect(opacity.set)
+    return slider
