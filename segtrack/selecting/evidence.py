@@ -31,7 +31,12 @@ def judge_patches(patches: Patches, hints: Hints, judge: Judge) -> Column:
     """The log-odds that each patch belongs to the object."""
     inside, outside, boxed = patches.under(hints.inside), patches.under(hints.outside), _share_in_box(patches, hints)
     outside |= (boxed < _OUT_OF_BOX) & ~inside
-    inside, outside = inside & ~outside, outside & ~inside
+    # A click on a flat fill means all of it, unless the other side has a claim there too.
+    filled = [np.isin(patches.fills, patches.fills[side]) for side in (inside, outside)]
+    inside, outside = (
+        (inside & ~outside) | (filled[0] & ~filled[1]),
+        (outside & ~inside) | (filled[1] & ~filled[0] & (hints.box is None)),
+    )
     walks = _walks(patches, inside, outside, boxed * (hints.box is not None))
     fixed = _table(
         [

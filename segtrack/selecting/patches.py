@@ -8,6 +8,7 @@ from segtrack.regions.cues import find_words, measure_cues
 from segtrack.regions.tree import RegionTree, border_costs
 from segtrack_core import region_graph as columns
 from segtrack_core.agglomeration import meeting_levels
+from segtrack_core.binning import group_means
 from segtrack_core.enlarging import majority_labels
 from segtrack_core.filtering import ABSENT
 from segtrack_core.lanes import LANES
@@ -18,6 +19,7 @@ LEVELS = -3.2, -2.3, -1.6, -1.0, -0.4, 0.3, 1.1  # The cuts of the tree that a p
 WORDS = 48
 _CELLS = 256  # A region larger than one cell of this grid is divided along it, so that clicks can part it.
 _LIKE_PATCHES = 12
+_FLAT = 1.0  # In Lab: less than anyone sees.
 
 
 class Patches:
@@ -43,6 +45,10 @@ class Patches:
         self.palettes = (counts.reshape(-1, WORDS)[1:] / regions[:, [columns.AREA]]).astype(np.float32)
 
         leaves = majority_labels(self.labels, self.count, tree.leaves)
+        tones = group_means(self.colors, self.areas, leaves, tree.count)[0][leaves]
+        uneven = np.bincount(leaves, np.linalg.norm(self.colors - tones, axis=1) > _FLAT) > 0
+        self.fills = np.where(uneven[leaves], tree.count + np.arange(self.count), leaves)
+        """The same for the patches of one region of flat colour, and different for all others."""
         cuts = np.searchsorted(tree.merges.levels, LEVELS)
         self.groups = [tree.merges.groups(tree.count, merges)[leaves] for merges in cuts]
         pairs = leaves[self.ends]

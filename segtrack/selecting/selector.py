@@ -118,8 +118,12 @@ def surroundings(box: Box, shape: tuple[int, ...], share: float = _CONTEXT, leas
     margin, size = max(share * (box.w * box.h) ** 0.5, least), np.array(shape[1::-1] * 2)
     corners = np.array([box.x - margin, box.y - margin, box.x + box.w + margin, box.y + box.h + margin])
     if steps:
-        corners = np.round(corners / size * steps) * size / steps
-    left, top, right, bottom = np.round(corners).clip(0, size).astype(int).tolist()
+        snapped, held = (
+            np.round(corners / size * steps),
+            np.array([*box[:2], box.x + box.w, box.y + box.h]) / size * steps,
+        )
+        corners = np.r_[np.minimum(snapped, np.floor(held))[:2], np.maximum(snapped, np.ceil(held))[2:]] * size / steps
+    left, top, right, bottom = np.r_[np.floor(corners[:2]), np.ceil(corners[2:])].clip(0, size).astype(int).tolist()
     return Box(left, top, right - left, bottom - top)
 
 

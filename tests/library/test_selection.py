@@ -68,6 +68,22 @@ def test_a_large_image_is_outlined_at_full_size(radius):
     assert (mask != disc).sum() < 40 + radius
 
 
+def test_a_click_takes_a_whole_flat_fill_unless_another_parts_it():
+    image = np.full((300, 400, 3), 240, np.uint8)
+    image[40:120, 30:370], image[150:290, 100:130] = (200, 30, 30), (30, 30, 200)
+    result = segtrack.segment(image)
+    for x, y in (5, 5), (40, 50), (110, 280):
+        assert overlap(result.select([(x, y)]), (image == image[y, x]).all(2)) > 0.99
+    assert 0.1 < result.select([(60, 80)], [(340, 80)])[40:120, 30:370].mean() < 0.98
+
+
+@pytest.mark.parametrize("shape", [(1, 5000), (5000, 3)])
+def test_a_click_on_a_strip(shape):
+    image = np.zeros(shape, np.uint8)
+    image[:40, :40] = 255
+    assert overlap(segtrack.segment(image).select([(0, 0)]), image > 0) > 0.9
+
+
 def test_the_settings_do_not_matter(fruit):
     result, things = fruit
     other = segtrack.segment(result.image, spatial_radius=None)
