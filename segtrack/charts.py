@@ -16,6 +16,14 @@ class Dots(NamedTuple):
     size: float
 
 
+class Curve(NamedTuple):
+    pieces: tuple[NDArray[np.floating], ...]
+    """Each is (n, 2). Nothing joins one to the next."""
+    color: str
+    """A hex code."""
+    dashed: bool = False
+
+
 class Axis(NamedTuple):
     label: str
     low: float
@@ -44,7 +52,18 @@ class Chart:
     lines: tuple[NDArray[np.floating], ...] = ()
     """Each is (n, 2)."""
     dots: tuple[Dots, ...] = ()
+    curves: tuple[Curve, ...] = ()
+    """Lines with colours of their own."""
     mark: tuple[float, float] | None = None
     """A point to ring."""
     level: float | None = None
     """A height to rule across."""
+
+
+def thinned(points: NDArray[np.floating], step: int) -> NDArray[np.floating]:
+    """The lowest and the highest of every `step` points, and both ends, so that no peak goes missing."""
+    if step <= 2:
+        return points
+    starts = np.arange(0, len(points), step)
+    groups = np.pad(points[:, 1], (0, -len(points) % step), "edge").reshape(-1, step)
+    return points[np.unique([0, *(starts + groups.argmin(1)), *(starts + groups.argmax(1)), len(points) - 1])]

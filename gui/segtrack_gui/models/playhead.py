@@ -1,4 +1,4 @@
-"""Which frame is shown, and playback."""
+"""Which frame is shown, which frames are being worked on, and playback."""
 
 import time
 from bisect import bisect_right
@@ -21,6 +21,10 @@ class Playhead:
         self.times: Value[list[float]] = Value([0.0])
         """Of every frame, in seconds. Only the first is known until the video has been indexed."""
         self.playing = Value(False)
+        self.speed = Value(1.0)
+        """Of playback, where 1 is the file's own pace."""
+        self.limits: Value[tuple[int | None, int | None]] = Value((None, None))
+        """The in point and the out point."""
         self.taken_over = Event()
         """The user moved the playhead, so whatever else was moving it should stop."""
         self._project = project
@@ -28,11 +32,18 @@ class Playhead:
         self._notice = notice
         self._given: Frame | None = None
         self._clock_zero = 0.0
+        self.speed.subscribe(self._set_clock)
         indexer.submit(lambda _: [float(seconds) for seconds in project.video.times], self._indexed)
 
     @property
     def last(self) -> int:
         return len(self.times.value) - 1
+
+    @property
+    def span(self) -> range:
+        """The frames from the in point to the out point, which are tracked, plotted and played."""
+        first, last = self.limits.value
+        return range(first or 0, (self.last if last is None else last) + 1)
 
     @property
     def settled(self) -> bool:
@@ -47,12 +58,21 @@ class Playhead:
     def step(self, frames: int) -> None:
         self.seek(self.index.value + frames)
 
+    def set_in(self, index: int) -> None:
+        """An out point that is not after it gives way."""
+        index, last = min(index, self.last), self.limits.value[1]
+        self.limits.set((index if index > 0 else None, last if last is not None and last > index else None))
+
+    def set_out(self, index: int) -> None:
+        index, first = max(index, 0), self.limits.value[0]
+        self.limits.set((first if first is not None and first < index else None, index if index < self.last else None))
+
     def toggle_playing(self) -> None:
         if self.playing.value:
             self.pause()
         elif self.last > 0:
-            self.seek(0 if self.index.value == self.last else self.index.value)
-            self._clock_zero = time.monotonic() - self.times.value[self.index.value]
+            self.seek(self.index.value if self.index.value < self.span[-1] else self.span[0])
+            self._set_clock()
             self.playing.set(True)
 
     def pause(self) -> None:
@@ -63,8 +83,9 @@ class Playhead:
     def tick(self) -> None:
         """Call this often while playing. Frames are skipped rather than shown late."""
         if self.playing.value:
-            self._go(bisect_right(self.times.value, time.monotonic() - self._clock_zero) - 1)
-            self.playing.set(self.index.value < self.last)
+            due = bisect_right(self.times.value, (time.monotonic() - self._clock_zero) * self.speed.value) - 1
+            self._go(min(max(due, self.index.value), self.span[-1]))
+            self.playing.set(self.index.value < self.span[-1])
 
     def present(self, frame: Frame) -> None:
         """Go to a frame that is already decoded."""
@@ -81,6 +102,9 @@ class Playhead:
             return Scene.compose(decoded or Frame(index, video[index]), visible, last)
 
         self._decoder.submit(compose, self.scene.set, failed=self._unreadable)
+
+    def _set_clock(self) -> None:
+        self._clock_zero = time.monotonic() - self.times.value[self.index.value] / self.speed.value
 
     def _go(self, index: int) -> None:
         index = min(max(index, 0), self.last)

@@ -1,19 +1,31 @@
-"""Draw boxes, and follow them through the video beside the back-projection."""
+"""Mark objects, follow them through the video beside the back-projection, and correct them."""
 
-from PyQt6.QtCore import Qt
-from PyQt6.QtWidgets import QPushButton, QVBoxLayout, QWidget
-
+from segtrack.boxes import Box
+from segtrack.coverage import Status
+from segtrack.project import ProjectObject
 from segtrack_gui.models.back_projection import BackProjection
+from segtrack_gui.models.coverages import Coverages
 from segtrack_gui.models.document import Document
 from segtrack_gui.models.events import Value, follow
 from segtrack_gui.models.exporting import Offer
+from segtrack_gui.models.hover import Hover
+from segtrack_gui.models.marks import Label, Line, Mark
+from segtrack_gui.models.moving_objects import MovingObjects
 from segtrack_gui.models.offers import offer_objects
-from segtrack_gui.models.tracking import DIRECTIONS, Tracking
+from segtrack_gui.models.picker import Picker
+from segtrack_gui.models.scenes import Highlight
+from segtrack_gui.models.segmenter import Segmenter
+from segtrack_gui.models.tracking import Tracking
 from segtrack_gui.modes.mode import Mode
+from segtrack_gui.tools.accept import AcceptTool
 from segtrack_gui.tools.box import BoxTool
-from segtrack_gui.views import theme
-from segtrack_gui.views.controls import ElidedLabel, action
-from segtrack_gui.views.settings_form import Field, SettingsForm, chooser
+from segtrack_gui.tools.editing import editing_tools
+from segtrack_gui.tools.pick import PickTool
+from segtrack_gui.views.controls import ElidedLabel, separator
+from segtrack_gui.views.track_panel import TrackPanel
+
+MOST_GAPS_SHOWN = 5
+"""Labels of lost objects. More would cover the picture."""
 
 
 class TrackMode(Mode):
@@ -22,64 +34,79 @@ class TrackMode(Mode):
 
     def __init__(self, document: Document) -> None:
         super().__init__()
-        self._document = document
-        self.tracking = Tracking(document)
-        self.tools = [BoxTool(document.viewport, self.tracking.place_box)]
+        self._document, self._coverages = document, Coverages(document)
+        self.tracking, self.moving = tracking, moving = Tracking(document), MovingObjects(document)
+        picking = Value(False)
+        segmenter = Segmenter(document, picking)
+        pick = PickTool(document.viewport, Picker(document, segmenter))
+        self.tools = [BoxTool(document.viewport, tracking.place_box), pick, *editing_tools(document)]
         self.tool = Value(self.tools[0])
-        self.scene = BackProjection(document, self.tracking, self.active).scene
-        self.changes_with(self.scene, self.tracking.worker.changed, document.selected, document.changed)
+        self._accept = AcceptTool(moving)
+        self._hover = Hover(document, segmenter, picking)
+        # Only then are frames segmented, which would otherwise slow down stepping and tracking.
+        follow(
+            lambda: picking.set(self.active.value and self.tool.value is pick and not tracking.running),
+            *(self.active, self.tool, tracking.worker.changed),
+        )
+        moving.open.subscribe(self._follow_offer)
+        self.active.subscribe(moving.dismiss)
+        self.scene = BackProjection(document, tracking, self.active).scene
+        self.changes_with(self.scene, self.tool, tracking.worker.changed, document.selected, document.changed)
+        self.changes_with(document.playhead.scene)
+        for event in (moving.offered, self._hover.highlight):
+            event.subscribe(self.highlighted.announce)
         self.header = ElidedLabel("Back-projection  ·  bright where the colours match", "muted")
-        self.panel = self._build_panel()
+        self.panel = self.controls = panel = TrackPanel(document, tracking, moving, self.active)
+        corrections = [panel.absent, panel.clear, panel.clear_tracked]
+        self.menus = {"&Track": [panel.toggle, panel.only, panel.search, separator(panel), *corrections]}
 
     def placeholder(self) -> str:
         return "" if self._document.project.objects else "Drag a box around an object to see where its colours are."
 
     def hint(self) -> str:
+        item = self._document.selected.value
         if self.tracking.running:
             return "Esc stops, and keeps what has been tracked."
-        if item := self._document.selected.value:
-            return f"Press Track, or drag a new box to correct “{item.name}”. N starts a new object."
-        return "Drag a box around an object to follow."
+        if own := self.tool.value.hint():
+            return own
+        if not item:
+            verb = "Click" if isinstance(self.tool.value, PickTool) else "Drag a box around"
+            return f"{verb} an object to follow, or press F to find what moves."
+        if self._status(item) == Status.LOST:
+            return f"“{item.name}” is lost here. Mark it if you see it, and press Track; or press A if it is absent."
+        if isinstance(self.tool.value, PickTool):
+            return f"Click to add to “{item.name}”; the right button takes away. Then press Track."
+        return f"Press Track, or drag a new box to correct “{item.name}”. N starts a new object; D finds doubts."
 
     def offers(self) -> list[Offer]:
         return offer_objects(self._document)
 
-    def _build_panel(self) -> QWidget:
-        panel = QWidget()
-        self._toggle = action(panel, "Track", self._start_or_stop, "T", help="Follow every object, or stop")
-        self.button = QPushButton()
-        self.button.setProperty("role", "primary")
-        self.button.setToolTip(self._toggle.toolTip())
-        self.button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.button.clicked.connect(self._toggle.trigger)
-        self.directions = chooser(DIRECTIONS, self.tracking.direction)
-        self._options = [
-            Field("Direction", "Which way to go through the video.", self.directions),
-            SettingsForm(self.tracking.choices),
-        ]
-        column = QVBoxLayout(panel)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(theme.PADDING)
-        for widget in (*self._options, self.button):
-            column.addWidget(widget)
-        follow(self._show_running, self.tracking.worker.changed)
-        follow(self._show_ready, self.tracking.worker.changed, self._document.changed, self._document.playhead.times)
-        return panel
+    def highlights(self) -> list[Highlight]:
+        return [*self.moving.offered.value.values(), *filter(None, [self._hover.highlight.value])]
 
-    def _start_or_stop(self) -> None:
-        if self.tracking.running:
-            self.tracking.stop()
-        else:
-            self.tracking.start()
+    def marks(self) -> list[Mark]:
+        index, objects = self._document.playhead.scene.value.frame.index, self._document.project.objects
+        gone = [item for item in objects if not item.hidden and (state := item.states.get(index)) and not state.box]
+        marks: list[Mark] = [Line(_corners(mask.box), dashed=True) for mask in self.moving.offered.value]
+        for item in gone[-MOST_GAPS_SHOWN:]:
+            seen = self._coverages.of(item).nearest_visible(index)
+            if seen is not None and (box := item.states[seen].box):
+                word = "absent" if self._status(item) == Status.ABSENT else "lost"
+                marks.append(Line(_corners(box), item.color, 1, dashed=True))
+                marks.append(Label((box.x, box.y), f"{word}: {item.name}", item.color))
+        return marks
 
-    def _show_running(self) -> None:
-        running = self.tracking.running
-        self.button.setText(" Stop" if running else " Track")
-        self.button.setIcon(theme.icon("mdi6.stop" if running else "mdi6.target", on_accent=True))
-        for widget in self._options:
-            widget.setEnabled(not running)
+    def _status(self, item: ProjectObject) -> int:
+        index = self._document.playhead.scene.value.frame.index
+        return int(self._coverages.of(item).status[index])
 
-    def _show_ready(self) -> None:
-        ready = self.tracking.running or self.tracking.ready
-        self._toggle.setEnabled(ready)
-        self.button.setEnabled(ready)
+    def _follow_offer(self) -> None:
+        if self.moving.open.value:
+            self.tool.set(self._accept)
+        elif self.tool.value is self._accept:
+            self.tool.set(self.tools[0])
+
+
+def _corners(box: Box) -> list[tuple[float, float]]:
+    left, top, right, bottom = box.x, box.y, box.x + box.w, box.y + box.h
+    return [(left, top), (right, top), (right, bottom), (left, bottom), (left, top)]

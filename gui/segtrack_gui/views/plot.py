@@ -3,10 +3,10 @@
 from typing import Any
 
 from PyQt6.QtCore import QPointF, QRectF, Qt, pyqtSignal
-from PyQt6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QPolygonF, QTransform
+from PyQt6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap, QPolygonF, QTransform
 from PyQt6.QtWidgets import QWidget
 
-from segtrack.charts import Chart
+from segtrack.charts import Chart, Curve
 from segtrack_gui.models.events import Value
 from segtrack_gui.views import theme
 
@@ -14,18 +14,30 @@ TITLE_HEIGHT = 30
 TICK_WIDTH = 40
 RIMMED_SIZE = 8
 """Dots from this size up get a rim, which sets them off from smaller ones of the same colour."""
+CURVE_DARKNESS = 125
+"""Per cent. Objects' colours are made to show on pictures, and some are too pale for a white plot."""
+MOST_WIDE_POINTS = 200
 Align = Qt.AlignmentFlag
 
 
 class Plot(QWidget):
     clicked = pyqtSignal(float)
     """With the x value under the pointer."""
+    dragged = pyqtSignal(float)
 
     def __init__(self, chart: Value[Chart | None]) -> None:
         super().__init__()
         self._chart = chart
+        self._rule: float | None = None
+        self._drawing: QPixmap | None = None
+        self._drawn_for: object = None
         self.setMinimumSize(150, 110)
         chart.subscribe(self.update)
+
+    def rule_at(self, x: float) -> None:
+        """Move an upright line to this x value, without drawing the chart again."""
+        self._rule = x
+        self.update()
 
     def placement(self, chart: Chart) -> QTransform:
         """From the chart's values to the widget's pixels."""
@@ -35,15 +47,36 @@ class Plot(QWidget):
 
     def mousePressEvent(self, event: QMouseEvent | None) -> None:
         if event and (chart := self._chart.value) and self._area(chart).contains(event.position()):
-            place = self.placement(chart)
-            self.clicked.emit((event.position().x() - place.dx()) / place.m11())
+            self.clicked.emit(self._x_value(chart, event))
+
+    def mouseMoveEvent(self, event: QMouseEvent | None) -> None:
+        if event and event.buttons() and (chart := self._chart.value):
+            self.dragged.emit(self._x_value(chart, event))
 
     def paintEvent(self, event: QPaintEvent | None) -> None:
-        chart = self._chart.value
+        chart, ratio = self._chart.value, self.devicePixelRatioF()
         if chart is None:
             return
-        area, place = self._area(chart), self.placement(chart)
+        if not self._drawing or self._drawn_for != (chart, self.size(), ratio, theme.shade(0)):
+            self._drawn_for = chart, self.size(), ratio, theme.shade(0)
+            self._drawing = QPixmap(self.size() * ratio)
+            self._drawing.setDevicePixelRatio(ratio)
+            self._drawing.fill(theme.shade(0))
+            self._draw(self._drawing, chart)
         with QPainter(self) as painter:
+            painter.drawPixmap(0, 0, self._drawing)
+            if self._rule is not None:
+                area, x = self._area(chart), self.placement(chart).map(QPointF(self._rule, 0)).x()
+                painter.fillRect(QRectF(round(x), area.top(), 1, area.height()) & area, theme.shade(0.85))
+
+    def _x_value(self, chart: Chart, event: QMouseEvent) -> float:
+        place = self.placement(chart)
+        return (event.position().x() - place.dx()) / place.m11()
+
+    def _draw(self, drawing: QPixmap, chart: Chart) -> None:
+        area, place = self._area(chart), self.placement(chart)
+        with QPainter(drawing) as painter:
+            painter.setFont(self.font())
             # Against grey, both white and black dots show.
             painter.fillRect(area, theme.shade(0.14) if chart.dots else self.palette().base())
             self._draw_axes(painter, chart, area, place)
@@ -52,6 +85,8 @@ class Plot(QWidget):
             painter.setPen(QPen(theme.accent(), 1.5))
             for line in chart.lines:
                 painter.drawPolyline(place.map(_polygon(line)))
+            for curve in chart.curves:
+                _draw_curve(painter, curve, place)
             for dots in chart.dots:
                 points = place.map(_polygon(dots.points))
                 rims = (
@@ -72,7 +107,8 @@ class Plot(QWidget):
 
     def _area(self, chart: Chart) -> QRectF:
         line = self.fontMetrics().height()
-        left, below = (TICK_WIDTH + line) * bool(chart.y.label), 2 * line * bool(chart.x.label)
+        left = TICK_WIDTH + line if chart.y.label or chart.y.ticks else 0
+        below = 2 * line * bool(chart.x.label)
         return QRectF(self.rect()).adjusted(left, TITLE_HEIGHT, -1, -1 - below)
 
     def _draw_axes(self, painter: QPainter, chart: Chart, area: QRectF, place: QTransform) -> None:
@@ -94,6 +130,19 @@ class Plot(QWidget):
         painter.rotate(-90)
         painter.drawText(QRectF(-area.center().y() - 100, 0, 200, line), Align.AlignCenter, chart.y.label)
         painter.resetTransform()
+
+
+def _draw_curve(painter: QPainter, curve: Curve, place: QTransform) -> None:
+    style = Qt.PenStyle.DashLine if curve.dashed else Qt.PenStyle.SolidLine
+    color = QColor(curve.color) if theme.is_dark() else QColor(curve.color).darker(CURVE_DARKNESS)
+    for piece in curve.pieces:
+        points = place.map(_polygon(piece))
+        # Qt takes far longer over a jagged line once it is wider than a pixel.
+        painter.setPen(QPen(color, 1.5 if len(piece) < MOST_WIDE_POINTS else 0, style, Qt.PenCapStyle.RoundCap))
+        if len(piece) > 1:
+            painter.drawPolyline(points)
+        else:
+            painter.drawPoints(points)
 
 
 def _polygon(points: Any) -> QPolygonF:

@@ -1,105 +1,86 @@
-"""Playing, stepping and scrubbing through a video."""
+"""Playing, stepping and scrubbing through a video, over a lane for each object."""
 
-from PyQt6.QtCore import QPointF, QRectF, Qt, QTimer
-from PyQt6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
-from PyQt6.QtWidgets import QHBoxLayout, QWidget
+from collections.abc import Callable
+from functools import partial
 
-from segtrack.overlays import object_color
-from segtrack.project import ProjectObject
+from PyQt6.QtCore import Qt, QTimer
+from PyQt6.QtGui import QAction
+from PyQt6.QtWidgets import QGridLayout, QHBoxLayout, QVBoxLayout, QWidget
+
+from segtrack_gui.models.coverages import Coverages
 from segtrack_gui.models.document import Document
-from segtrack_gui.models.events import follow
+from segtrack_gui.models.events import Value, follow
 from segtrack_gui.views import theme
 from segtrack_gui.views.controls import action, label, tool_button
+from segtrack_gui.views.lanes import Lanes
+from segtrack_gui.views.scrubber import Scrubber
+from segtrack_gui.views.settings_form import chooser
 
 TICK_MILLISECONDS = 5
 """How late a frame may be asked for. Shorter would only wake the UI thread more often."""
-HANDLE_RADIUS = 7
-GROOVE_HEIGHT = 6
-
-
-class Scrubber(QWidget):
-    """The length of the video, coloured where the selected object is known."""
-
-    def __init__(self, document: Document) -> None:
-        super().__init__()
-        self._document = document
-        self._playhead = document.playhead
-        self.setMinimumSize(120, 28)
-        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        self.setCursor(Qt.CursorShape.PointingHandCursor)
-        for event in (self._playhead.index, self._playhead.times, document.changed, document.selected):
-            event.subscribe(self.update)
-
-    def x_of(self, index: float) -> float:
-        return HANDLE_RADIUS + 1 + index * self._pitch
-
-    def paintEvent(self, event: QPaintEvent | None) -> None:
-        middle = self.height() / 2
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(QPen(theme.shade(0.16), GROOVE_HEIGHT, cap=Qt.PenCapStyle.RoundCap))
-            painter.drawLine(QPointF(self.x_of(0), middle), QPointF(self.x_of(max(self._playhead.last, 1)), middle))
-            if item := self._document.selected.value:
-                self._draw_lane(painter, item, middle)
-            painter.setPen(QPen(theme.shade(0), 2))
-            painter.setBrush(theme.accent())
-            painter.drawEllipse(QPointF(self.x_of(self._playhead.index.value), middle), HANDLE_RADIUS, HANDLE_RADIUS)
-
-    def mousePressEvent(self, event: QMouseEvent | None) -> None:
-        self.mouseMoveEvent(event)
-
-    def mouseMoveEvent(self, event: QMouseEvent | None) -> None:
-        if event and Qt.MouseButton.LeftButton in event.buttons():
-            self._playhead.seek(round((event.position().x() - self.x_of(0)) / self._pitch))
-
-    @property
-    def _pitch(self) -> float:
-        return (self.width() - 2 * HANDLE_RADIUS - 2) / max(self._playhead.last, 1)
-
-    def _draw_lane(self, painter: QPainter, item: ProjectObject, middle: float) -> None:
-        color = QColor(*object_color(item.id))
-        known = {index for index, state in item.states.items() if state.box}
-        firsts, lasts = (sorted(index for index in known if index + step not in known) for step in (-1, 1))
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(color)
-        radius = GROOVE_HEIGHT / 2
-        for first, last in zip(firsts, lasts, strict=True):
-            span = QRectF(self.x_of(first), middle, (last - first) * self._pitch, 0)
-            painter.drawRoundedRect(span.adjusted(-radius, -radius, radius, radius), radius, radius)
-        for index in (index for index, state in item.states.items() if state.keyframe):
-            painter.drawRoundedRect(QRectF(self.x_of(index) - 1.5, middle - 11, 3, 22), 1.5, 1.5)
+SPEEDS = {"1": "True speed", "0.5": "Half speed", "0.25": "Quarter speed", "0.1": "A tenth of the speed"}
 
 
 class Timeline(QWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
+        self._document = document
         self._playhead = playhead = document.playhead
+        coverages = Coverages(document)
         self.play = action(self, "&Play", playhead.toggle_playing, "Space", help="Play or pause")
-        buttons = [
+        transport = [
             action(self, "&First frame", lambda: playhead.seek(0), "Home", icon="mdi6.page-first"),
             action(self, "Pre&vious frame", lambda: playhead.step(-1), "Left", icon="mdi6.chevron-left"),
             self.play,
             action(self, "&Next frame", lambda: playhead.step(1), "Right", icon="mdi6.chevron-right"),
             action(self, "&Last frame", lambda: playhead.seek(playhead.last), "End", icon="mdi6.page-last"),
         ]
-        self.menus = {"&Go": buttons}
-        self.scrubber = Scrubber(document)
+        keyframes = [
+            action(self, "Previous keyframe", partial(coverages.go_to_keyframe, -1), "Shift+Left"),
+            action(self, "Next &keyframe", partial(coverages.go_to_keyframe, 1), "Shift+Right"),
+        ]
+        doubt = coverages.go_to_doubt
+        back = action(self, "Previous doubtful frame", partial(doubt, -1), "Shift+D")
+        self.next_doubt = action(self, "Next &doubtful frame", partial(doubt, 1), "D", icon="mdi6.alert-outline")
+        limits = [
+            self._limit("Start the range here", playhead.set_in, "Shift+I", "mdi6.contain-start"),
+            self._limit("End the range here", playhead.set_out, "Shift+O", "mdi6.contain-end"),
+            action(self, "Use all frames", lambda: playhead.limits.set((None, None)), "Shift+A", icon="mdi6.contain"),
+        ]
+        self.menus = {"&Go": [*transport, *keyframes, back, self.next_doubt, *limits]}
+        self.scrubber = Scrubber(playhead)
+        self.lanes = Lanes(document, coverages, self.scrubber)
         self.position = label(role="muted")
-        self.position.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        speed = Value("1")
+        speed.subscribe(lambda: playhead.speed.set(float(speed.value)))
+        self.speeds = chooser(SPEEDS, speed)
+        self.speeds.setToolTip("How fast the video plays")
         self._timer = QTimer(self)
         self._timer.setTimerType(Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(playhead.tick)
 
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(theme.GAP, 6, theme.PADDING, 6)
+        side = QVBoxLayout()
+        side.setContentsMargins(theme.GAP, 0, 0, 0)
+        side.addLayout(_buttons([*limits, self.next_doubt]))
+        side.addWidget(self.speeds)
+        self.position.setIndent(theme.GAP)
+        layout = QGridLayout(self)
+        layout.setContentsMargins(theme.GAP, 4, theme.PADDING, 6)
         layout.setSpacing(0)
-        for each in buttons:
-            layout.addWidget(tool_button(each))
-        layout.addSpacing(theme.GAP)
-        layout.addWidget(self.scrubber, 1)
-        layout.addWidget(self.position)
+        layout.addLayout(_buttons(transport), 0, 0)
+        layout.addWidget(self.scrubber, 0, 1)
+        layout.addWidget(self.position, 0, 3)
+        layout.addWidget(self.lanes, 1, 0, 1, 2)
+        layout.addWidget(self.lanes.scroll_bar, 1, 2)
+        layout.addLayout(side, 1, 3)
+        layout.setColumnStretch(1, 1)
         follow(self._show_playing, playhead.playing)
-        follow(self._show_position, playhead.index, playhead.times)
+        follow(self._show_position, playhead.index, playhead.times, document.changed)
+        follow(lambda: limits[-1].setEnabled(playhead.limits.value != (None, None)), playhead.limits)
+
+    def _limit(self, title: str, put: Callable[[int], object], key: str, icon: str) -> QAction:
+        help = f"{title}. Only the range is tracked, plotted and played"
+        return action(self, title, lambda: put(self._playhead.index.value), key, icon=icon, help=help)
 
     def _show_playing(self) -> None:
         playing = self._playhead.playing.value
@@ -117,8 +98,16 @@ class Timeline(QWidget):
         self.position.setFixedWidth(self.fontMetrics().horizontalAdvance(longest) + 2 * theme.GAP)
 
     def _describe(self, index: int) -> str:
-        times = self._playhead.times.value
-        if index >= len(times) or len(times) == 1:
+        if self._playhead.last == 0:
             return f"Frame {index}"
-        minutes, seconds = divmod(round(times[index] - times[0], 2), 60)
-        return f"Frame {index} / {self._playhead.last}  ·  {minutes:.0f}:{seconds:05.2f}"
+        project = self._document.project
+        minutes, seconds = divmod(round(project.calibration.times(project.video.times)[index], 3), 60)
+        return f"Frame {index} / {self._playhead.last}  ·  {minutes:.0f}:{seconds:06.3f}"
+
+
+def _buttons(actions: list[QAction]) -> QHBoxLayout:
+    row = QHBoxLayout()
+    row.setSpacing(0)
+    for each in actions:
+        row.addWidget(tool_button(each))
+    return row
