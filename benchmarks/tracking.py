@@ -26,7 +26,7 @@ def ours(frames: Frames, box: np.ndarray, masks: bool = False, method: str = "co
 
 
 def csrt(frames: Frames, box: np.ndarray) -> Boxes:
-    tracker = cv2.TrackerCSRT.create()
+    tracker = cv2.TrackerCSRT.create()  # type: ignore[attr-defined, unused-ignore]
     tracker.init(frames[0], [round(value) for value in box])
     return [found if seen else None for seen, found in map(tracker.update, frames[1:])]
 

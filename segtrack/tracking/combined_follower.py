@@ -13,6 +13,7 @@ from segtrack.tracking.color_follower import MOMENTUM
 from segtrack.tracking.color_model import ColorModel
 from segtrack.tracking.geometry import apart, within_limits
 from segtrack.tracking.look_alikes import LookAlikes
+from segtrack.tracking.lookout import Lookout
 from segtrack.tracking.recovery import Recovery
 from segtrack.tracking.size_filter import SizeFilter
 
@@ -41,7 +42,7 @@ TRUSTED = 0.55
 LESSON_INTERVAL = 3
 FIRST_LESSONS = 5
 CHANGING = 0.75
-# The size is measured, and the look-alikes are attended to, in one frame of so many. Less often saves time, and lags.
+# The size is measured, and the rest of the frame is watched, in one frame of so many. Less often saves time, and lags.
 SIZING_INTERVAL = 2
 SURVEY_INTERVAL = 6
 # The places in the keyframe that are searched for look-alikes.
@@ -68,6 +69,7 @@ class CombinedFollower:
             self._look_alikes.survey(frame, self._box)
         self._absence: Recovery | None = None
         self._trial: _Trial | None = None
+        self._lookout: Lookout | None = None
         self._velocity = 0.0, 0.0
         self._last_evidence = 0.0
         self._frames_seen = 0
@@ -147,7 +149,21 @@ class CombinedFollower:
         if self._size_filter and seen % SIZING_INTERVAL == 0:
             box = self._size_filter.resized(frame, box, learn=evidence > TRUSTED)
         self._box = within_limits(box, frame.shape)
+        if seen == FIRST_LESSONS:
+            self._lookout = Lookout(self._appearance, self._box)
         if seen % SURVEY_INTERVAL == 0 and evidence > SURE:
-            self._look_alikes.follow(frame, self._box)
-            self._look_alikes.survey(frame, self._box)
+            sighting = self._undo_drift(frame) or sighting
         return self._box, sighting.confidence
+
+    def _undo_drift(self, frame: NDArray[np.uint8]) -> Sighting | None:
+        """If the object turns up elsewhere, go there, and forget what has been learnt since the first lessons."""
+        if not self._lookout or not (found := self._lookout.watch(frame, self._box, self._look_alikes)):
+            return None
+        self._appearance = self._lookout.original()
+        self._look_alikes = self._look_alikes.copy_for(self._appearance)
+        self._box, self._velocity, self._last_evidence = (
+            within_limits(found.box, frame.shape),
+            (0.0, 0.0),
+            found.evidence,
+        )
+        return found

@@ -1,6 +1,5 @@
 """The search for an object that is lost or in doubt. It is spread over frames, and each takes bounded time."""
 
-import math
 from collections import deque
 from collections.abc import Iterator
 from itertools import cycle, islice

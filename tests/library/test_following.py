@@ -99,6 +99,13 @@ def test_a_stranger_that_was_taken_up_gives_way_to_the_object():
     assert on_path([states[24], states[-1]], [(200, 60), (80, 160)]) == [True, True]
 
 
+def test_a_box_that_has_drifted_returns_to_the_object():
+    fading = [cv2.addWeighted(THING, 1 - share, texture(2), share, 0) for share in np.linspace(0, 1, 90)]
+    frames = [scene((60 + step, 100), thing=thing) for step, thing in enumerate(fading)]
+    states = follow(frames + [scene((80, 40), background=frames[-1])] * 50, (60, 100))
+    assert on_path([states[89], states[-1]], [(149, 100), (80, 40)]) == [True, True]
+
+
 @pytest.mark.parametrize("last", [(56, 56), (20, 20), (48, 24)])
 def test_the_box_follows_size_and_shape(last):
     sizes = 2 * np.rint(np.geomspace((32, 32), last, 60) / 2).astype(int)
