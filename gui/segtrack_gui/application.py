@@ -5,8 +5,12 @@ import os
 import signal
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from segtrack_gui import display
+
+if TYPE_CHECKING:
+    from PyQt6.QtWidgets import QApplication
 
 SWITCH_SECONDS = 0.001
 """How long a job may hold the interpreter while the UI thread waits. Python's 5 ms makes the window stutter."""
@@ -14,10 +18,7 @@ PATIENCE_SECONDS = 0.5
 """How long quitting waits for cancelled jobs."""
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(prog="segtrack-gui", description="Segment images and track objects in a window.")
-    parser.add_argument("file", nargs="?", type=Path, help="an image, a video or a folder of frames to open")
-    path = parser.parse_args().file
+def start_application() -> "QApplication":
     try:
         from PyQt6.QtWidgets import QApplication
     except ImportError as error:
@@ -27,6 +28,14 @@ def main() -> None:
     application.setStyle("Fusion")  # The one style that follows light and dark palettes on every system.
     sys.setswitchinterval(SWITCH_SECONDS)
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's own handler never runs while Qt waits for events.
+    return application
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="segtrack-gui", description="Segment images and track objects in a window.")
+    parser.add_argument("file", nargs="?", type=Path, help="an image, a video, a project or a folder to open")
+    path = parser.parse_args().file
+    application = start_application()
 
     from segtrack_gui.main_window import MainWindow
 

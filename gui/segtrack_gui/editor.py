@@ -3,22 +3,26 @@
 from functools import partial
 
 from PyQt6.QtCore import Qt
-from PyQt6.QtGui import QKeySequence
+from PyQt6.QtGui import QAction, QKeySequence
 from PyQt6.QtWidgets import QGridLayout, QWidget
 
+from segtrack.media import IMAGE_SUFFIXES
 from segtrack_gui.models.document import Document
 from segtrack_gui.models.events import Value, follow
 from segtrack_gui.models.exporting import Exporter, Offer
+from segtrack_gui.models.importing import Importer
 from segtrack_gui.models.offers import offer_folder
 from segtrack_gui.models.workspace import Workspace
+from segtrack_gui.modes.measure import MeasureMode
 from segtrack_gui.modes.mode import Mode
 from segtrack_gui.modes.palette import PaletteMode
 from segtrack_gui.modes.segment import SegmentMode
 from segtrack_gui.modes.track import TrackMode
 from segtrack_gui.views.clipboard import copy_cut_out
-from segtrack_gui.views.controls import action
+from segtrack_gui.views.controls import action, tool_button
 from segtrack_gui.views.drawer import PanesWithDrawer
 from segtrack_gui.views.export_dialog import ExportDialog
+from segtrack_gui.views.file_dialogs import beside, choose_file, choose_folder
 from segtrack_gui.views.file_menu import FileMenu
 from segtrack_gui.views.menu_bar import Menus
 from segtrack_gui.views.object_list import ObjectList
@@ -38,12 +42,14 @@ class Editor(QWidget):
         self.segment = SegmentMode(document, self.offer)
         self.colors = PaletteMode(document)
         self.track = None if document.project.video.is_still else TrackMode(document)
-        self.modes: list[Mode] = [mode for mode in (self.segment, self.colors, self.track) if mode]
+        self.measure = MeasureMode(document)
+        self.modes: list[Mode] = [mode for mode in (self.segment, self.colors, self.track, self.measure) if mode]
         self.mode: Value[Mode] = Value(self.track or self.segment)
         self.hint = Value("")
         self.readout = Value("")
         self.exporter = Exporter(workspace)
         self.export = action(self, "&Export…", self._offer_all, "Ctrl+E", icon="mdi6.export-variant")
+        imports = self._build_imports()
         self.copy = action(self, "&Copy as a cut-out", partial(copy_cut_out, workspace), Key.Copy)
         viewport = document.viewport
         zooms = [
@@ -73,10 +79,15 @@ class Editor(QWidget):
         self.timeline = Timeline(document) if self.track else None
         self.undo = action(self, "&Undo", document.undo, Key.Undo, icon="mdi6.undo")
         self.redo = action(self, "&Redo", document.redo, Key.Redo, "Ctrl+Shift+Z", icon="mdi6.redo")
+        after_open = self.tool_bar.actions()[1]
+        for each in (files.save, self.undo, self.redo):
+            self.tool_bar.insertWidget(after_open, tool_button(each))
         self.menus: list[Menus] = [
-            {"&File": [self.export], "&Edit": [self.undo, self.redo], "&View": [*zooms, actual_size]},
+            {"&File": [*imports, self.export], "&Edit": [self.undo, self.redo], "&View": [*zooms, actual_size]},
             {"&Edit": [self.copy], "&Tools": self.tool_bar.tool_actions},
-            *(getattr(each, "menus", {}) for each in (self.objects, *self.modes, self.timeline)),
+            self.objects.menus,
+            *(mode.menus for mode in self.modes),
+            self.timeline.menus if self.timeline else {},
         ]
         layout = QGridLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -108,6 +119,13 @@ class Editor(QWidget):
         self.mode.value.tool.value.abandon()
         self.document.playhead.pause()
         self.setFocus()
+
+    def _build_imports(self) -> list[QAction]:
+        read, project = Importer(self.document).read, self.document.project
+        start, suffixes = beside(project.path), (*IMAGE_SUFFIXES, ".json")
+        file = partial(choose_file, self, "Import masks", read, start, "Label images and COCO files", suffixes)
+        folder = partial(choose_folder, self, "Import a folder of masks", read, start)
+        return [action(self, "Import mas&ks…", file, "Ctrl+I"), action(self, "Import a fol&der of masks…", folder)]
 
     def _offer_all(self) -> None:
         folder = offer_folder(self.work, self.document.project) if self.work and self.work.is_folder else []

@@ -45,7 +45,7 @@ class MainWindow(QMainWindow):
         workspace.remembered["layout"] = self.preferences.get("layout", {})
         self.editor: Editor | None = None
         self._first_path = path
-        self._painted = False
+        self.is_painted = False
         self._samples = Samples(workspace.jobs)
         self.files = FileMenu(self, workspace, self.preferences)
         self.paste = action(self, "&Paste an image", partial(clipboard.paste, workspace), Key.Paste)
@@ -76,8 +76,8 @@ class MainWindow(QMainWindow):
         follow(self._show_title, workspace.changed)
 
     def paintEvent(self, event: QPaintEvent | None) -> None:
-        if not self._painted:
-            self._painted = True
+        if not self.is_painted:
+            self.is_painted = True
             QTimer.singleShot(0, self._start)
 
     def event(self, event: QEvent | None) -> bool:

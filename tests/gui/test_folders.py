@@ -54,6 +54,15 @@ def test_each_image_keeps_its_objects_and_its_history(user, labeled):
     assert shown(user) == ("a.jpg", ["cat"])
 
 
+def test_a_click_just_before_stepping_on_is_kept(user, labeled):
+    user.press("Right", settle=False)
+    user.wait(lambda: shown(user)[0] == "b2.png")
+    user.click(5, 5, settle=False)
+    user.press("Right")
+    user.press("Left")
+    assert len(user.objects) == 1
+
+
 def test_a_saved_folder_opens_with_its_objects(user, labeled):
     user.press("End")
     user.press("Ctrl+W")

@@ -83,12 +83,13 @@ def test_every_key_is_listed_and_does_one_thing(user, clip, as_images):
     user.workspace.open(clip, as_images=as_images)
     user.settle()
     user.document.selected.set(user.document.project.add_object(box=(8, 16, 12, 12)))
+    in_menus = {each for actions in user.window.menus.entries.values() for each in actions}
     for mode in user.editor.modes:
         user.choose_tab(mode)
         live = [
             each
             for each in user.window.findChildren(QAction)
-            if each.isEnabled() and (each.parent().isVisible() or each in sum(user.window.menus.entries.values(), []))
+            if each.isEnabled() and (each.parent().isVisible() or each in in_menus)
         ]
         keys = Counter(key.toString() for each in live for key in each.shortcuts())
         assert [key for key, count in keys.items() if count > 1] == []

@@ -152,6 +152,17 @@ def test_a_project_with_a_bad_setting_still_opens(user, saved):
     assert "Colour radius must be" in user.notice
 
 
+def test_importing_masks_is_one_step(user, stripes, tmp_path):
+    user.open(stripes)
+    Image.fromarray(np.repeat(np.uint8([[1] * 20 + [0] * 20 + [2] * 24]), 48, 0)).save(tmp_path / "labels.png")
+    user.menu("File", "Import masks")
+    user.choose_file(tmp_path / "labels.png")
+    assert [item.states[0].box for item in user.objects] == [(0, 0, 20, 48), (40, 0, 24, 48)]
+    assert "2 objects" in user.notice
+    user.press("Ctrl+Z")
+    assert not user.objects
+
+
 def test_settings_files(user, stripes, tmp_path):
     user.open(stripes)
     (path := tmp_path / "given.json").write_text(json.dumps({"segment": {"detail": 0.9, "n_regions": 2}}))

@@ -117,8 +117,9 @@ def test_two_windows_keep_their_own_copies_and_each_is_offered_once(new_user, st
         autosave(user)
         crash(user)
     assert len(copies(home)) == 2
-    assert offered(first := new_user())
-    assert offered(second := new_user())
+    first, second = new_user(), new_user()
+    assert offered(first)
+    assert offered(second)
     assert not offered(new_user())
     first.answer("Discard")
     second.answer("Discard")

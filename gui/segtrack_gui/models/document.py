@@ -1,5 +1,6 @@
 """One open file, with everything that the window knows about it. Nothing here survives opening another."""
 
+import threading
 from collections.abc import Callable, Hashable
 from contextlib import AbstractContextManager
 
@@ -28,8 +29,12 @@ class Document:
         """The object that tools work on. With none, they start a new one."""
         self.viewport = Viewport(first.picture.size)
         self._workers: list[Worker] = []
+        self.settled = threading.Event()
+        """Clear from a gesture until the work that it may be waiting for has ended."""
+        self.settled.set()
         self.playhead = Playhead(project, first, self.worker(interrupts=False), self.worker(), jobs.notice)
         self.changed.subscribe(self.playhead.refresh)
+        self.playhead.taken_over.subscribe(self.settled.clear)
         project.subscribe(self._project_changed)
         if project.objects:
             self.playhead.refresh()
@@ -37,7 +42,12 @@ class Document:
     def worker(self, *, interrupts: bool = True, must_end: bool = False) -> Worker:
         """A worker whose jobs end with the document."""
         self._workers.append(Worker(self.jobs, interrupts=interrupts, must_end=must_end))
+        self._workers[-1].changed.subscribe(self._check_later)
         return self._workers[-1]
+
+    def check_settled(self) -> None:
+        if not any(worker.busy for worker in self._workers):
+            self.settled.set()
 
     def tell(self, notice: Notice | None) -> None:
         self.jobs.notice.set(notice)
@@ -74,6 +84,11 @@ class Document:
                 job.wait()
 
         Worker(self.jobs).submit(release)
+
+    def _check_later(self) -> None:
+        """Once every listener has had the chance to start the next job."""
+        if not self.settled.is_set():
+            self.jobs.post(self.check_settled)
 
     def _restore(self, move: Callable[[], object]) -> None:
         self.playhead.taken_over.announce()  # A tracking run would go on writing into what was taken back.

@@ -1,5 +1,7 @@
 """Loading the library, which takes too long to do before the window appears."""
 
+import functools
+import gc
 import importlib
 import threading
 
@@ -23,8 +25,19 @@ _importing = threading.Lock()
 def import_library() -> None:
     """Call this first in any job that can run before a file is open. Afterwards the UI thread's imports are free."""
     with _importing:
+        _import_once()
+
+
+@functools.cache
+def _import_once() -> None:
+    # A full collection stops every thread, for as long as it takes to visit all that the modules hold.
+    gc.disable()
+    try:
         for name in MODULES:
             importlib.import_module(name)
+        gc.freeze()
+    finally:
+        gc.enable()
 
 
 class Library:

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from segtrack_gui.models.saving import Saver
     from segtrack_gui.models.work import Work
 
+POLL_SECONDS = 0.02
+
 
 class Workspace:
     def __init__(self, post: Post, ask: Questions) -> None:
@@ -94,8 +96,9 @@ class Workspace:
     def go_to(self, index: int, accept_changed: bool = False) -> None:
         from segtrack_gui.models.opening import first_readable
 
-        work = self.work
-        assert work
+        work, document = self.work, self.document.value
+        if not (work and document):
+            return
         self._heading_for = index = min(max(index, 0), len(work.sheets) - 1)
         if index == work.index:
             self._stepper.cancel()
@@ -108,11 +111,17 @@ class Workspace:
             else:
                 self.jobs.report(error)
 
-        # Only the sheet on the screen can change meanwhile, and it is not among these.
+        def read(job: Job) -> "Opened":
+            while not document.settled.wait(POLL_SECONDS):  # Or the last click would be lost.
+                job.progress(0)
+            # Only the sheet on the screen can change meanwhile, and it is not among these.
+            return first_readable(work, lambda index: work.sheets[index].opener(accept_changed), order, job)
+
         order = range(index, len(work.sheets)) if index > work.index else range(index, -1, -1)
+        document.check_settled()
         self.notice.set(None)
         self._stepper.submit(
-            partial(first_readable, work, lambda index: work.sheets[index].opener(accept_changed), order),
+            read,
             partial(self._show, is_saved=not accept_changed),
             failed=failed,
             title=f"Opening {work.sheets[index].media.name}",

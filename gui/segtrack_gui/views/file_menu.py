@@ -10,6 +10,7 @@ from segtrack.errors import SegtrackError
 from segtrack_gui.models.events import Value, follow
 from segtrack_gui.models.notices import Notice
 from segtrack_gui.models.workspace import Workspace
+from segtrack_gui.views.camera import open_camera
 from segtrack_gui.views.controls import action, separator
 from segtrack_gui.views.file_dialogs import Chosen, beside, choose_file, choose_folder, choose_target
 from segtrack_gui.views.preferences import Preferences
@@ -34,6 +35,9 @@ class FileMenu:
             help="Label the images one by one, and export them as one data set",
         )
         self.open_frames = action(window, "Open a folder of &frames…", partial(self._choose_folder, as_images=False))
+        self.camera = action(
+            window, "Track from a ca&mera…", partial(open_camera, window, workspace), icon="mdi6.video-outline"
+        )
         self.recent_menu = QMenu("Open &recent", window)
         self.recover = action(window, "Reco&ver unsaved work…", self._recover)
         self.save = action(window, "&Save", self._save, Key.Save, icon="mdi6.content-save-outline")
@@ -45,8 +49,8 @@ class FileMenu:
         self.quit.setMenuRole(QAction.MenuRole.QuitRole)
         recent = self.recent_menu.menuAction()
         assert recent
-        self.other_sources = [self.open_images]
-        self.first = [self.open, self.open_images, self.open_frames, recent, self.recover]
+        self.other_sources = [self.open_images, self.camera]
+        self.first = [self.open, self.open_images, self.open_frames, self.camera, recent, self.recover]
         self.saving = [separator(window), self.save, self.save_as]
         self.last = [self.load_settings, self.save_settings, separator(window), self.close, self.quit]
         follow(self._list_recent, self.recent)
