@@ -22,6 +22,8 @@ from segtrack.states import State, merged_states
 
 Color = tuple[int, int, int]
 
+UNCLASSIFIED = "object"
+
 
 @dataclass(eq=False)
 class ProjectObject:
@@ -51,7 +53,7 @@ class Project:
         """What exports are called."""
         self.objects: list[ProjectObject] = []
         self.last_id = 0
-        self.default_category = "object"
+        self.default_category = UNCLASSIFIED
         """The class of an object that is added without one."""
         self.calibration = Calibration()
         self.settings: dict[str, dict[str, Any]] = {}

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from segtrack.errors import InputError
 from segtrack.masks import PackedMask
-from segtrack.project import Color, ProjectObject
+from segtrack.project import UNCLASSIFIED, Color, ProjectObject
 from segtrack.states import State, merged_states
 from segtrack_gui.models.document import Document
 from segtrack_gui.models.editing import Edit, Editing
@@ -23,8 +23,7 @@ class Objects:
         """Those of this file and of the files before it, in order of first use, so that each keeps its number."""
         self._kept = document.remembered.setdefault("tools", {})
         self._earlier: list[str] = self._kept.get("classes", [])
-        self._unclassified = self._project.default_category
-        self._project.default_category = self._kept.get("class", self._unclassified)
+        self._project.default_category = self._kept.get("class", UNCLASSIFIED)
         follow(self._follow_selection, document.selected)
         follow(self._follow_project, document.changed)
         document.restored.subscribe(self._merger.cancel)
@@ -122,5 +121,5 @@ class Objects:
         used = dict.fromkeys([*self._earlier, *(item.category for item in self._project.objects)])
         used[self._project.default_category] = None
         ordered = dict.fromkeys([*(name for name in self.classes.value if name in used), *used])
-        self._kept["classes"] = [name for name in ordered if name != self._unclassified]
+        self._kept["classes"] = [name for name in ordered if name != UNCLASSIFIED]
         self.classes.set(self._kept["classes"])
