@@ -37,11 +37,6 @@ class Box(NamedTuple):
         right, bottom = min(self.x + self.w, other.x + other.w), min(self.y + self.h, other.y + other.h)
         return Box(left, top, right - left, bottom - top) if right > left and bottom > top else None
 
-    def intersection(self, other: "Box") -> "Box | None":
-        left, top = max(self.x, other.x), max(self.y, other.y)
-        right, bottom = min(self.x + self.w, other.x + other.w), min(self.y + self.h, other.y + other.h)
-        return Box(left, top, right - left, bottom - top) if right > left and bottom > top else None
-
     def clipped(self, shape: tuple[int, ...]) -> "Box | None":
         """The part inside a frame of this (height, width), or None if that is less than a pixel wide or high."""
         left, top = max(self.x, 0), max(self.y, 0)

@@ -49,6 +49,14 @@ class PackedMask:
         rows = np.frombuffer(zlib.decompress(self.bits), np.uint8).reshape(int(self.box.h), -1)
         return np.unpackbits(rows, axis=1, count=int(self.box.w)).view(np.bool_)
 
+    def within(self, area: Box) -> NDArray[np.bool_]:
+        """The pixels inside any box of whole pixels."""
+        pixels = np.zeros((int(area.h), int(area.w)), np.bool_)
+        if shared := area.intersection(self.box):
+            there, here = (Box(shared.x - box.x, shared.y - box.y, *shared[2:]).slices for box in (area, self.box))
+            pixels[there] = self.crop()[here]
+        return pixels
+
     def unpack(self) -> NDArray[np.bool_]:
         pixels = np.zeros(self.shape, np.bool_)
         pixels[self.box.slices] = self.crop()

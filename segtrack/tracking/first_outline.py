@@ -1,53 +1,47 @@
 """The shape of the object in a box, when nothing else is known about it."""
 
-import cv2
+import math
+
 import numpy as np
+from numpy.typing import NDArray
 
-from segtrack.tracking.mask_patches import IN_BOX, REACH, Chances, MaskPatch, X, Y
-from segtrack_core.color_histograms import histogram
+from segtrack.boxes import Box
+from segtrack.masks import PackedMask
+from segtrack.segmentation import segment
+from segtrack.tracking.mask_patches import Patch, plane
 
-# The object is expected in the middle of the box with this chance, which falls off towards the corners.
-EXPECTED = IN_BOX * 0.75 * np.exp(-0.3 * (X**2 + Y**2))
-# A thin ring around the box is cut into sectors. A colour that fills one is background, however rare it is in the
-# rest: that is how a wall or a horizon behind the object shows. A higher weight also removes more of the object.
-RING_REACH = 1.2
-SECTORS = 16
-SECTOR_WEIGHT = 0.5
-# Rounds of learning the colours and outlining again. More change little.
-COLOR_ROUNDS = 4
-CUT_ROUNDS = 3
-# A shape that fills less of the box than this is taken for a failure.
+# The surroundings that the segmenter sees, in object sizes, and its most samples. More are finer, and slower.
+MARGIN = 0.35
+LEAST_MARGIN = 8
+SAMPLES = 70_000
+# A selection that fills less of the box than this is taken for a failure.
 LEAST_FILL = 0.02
-# A graph cut that keeps less of the shape than this has shrunk, as cuts do on thin objects.
-LEAST_KEPT = 0.4
 
 
-def first_outline(patch: MaskPatch) -> Chances:
-    """1 for the samples of the object and 0 for the rest. It is the whole box if nothing in it stands out."""
-    shape = _by_colors(patch)
-    if shape.sum() < LEAST_FILL * IN_BOX.sum():
-        return IN_BOX
-    cut = _by_graph_cut(patch, shape)
-    return cut if cut.sum() >= LEAST_KEPT * shape.sum() else shape
+def first_outline(frame: NDArray[np.uint8], box: Box) -> PackedMask:
+    """The segmenter's selection for the box, or the whole box if nothing in it stands out."""
+    shape = frame.shape[0], frame.shape[1]
+    patch = Patch.around(box, max(MARGIN * math.sqrt(box.w * box.h), LEAST_MARGIN), shape, SAMPLES)
+    zoom_x, zoom_y = patch.zoom
+    inner = Box((box.x - patch.x) * zoom_x, (box.y - patch.y) * zoom_y, box.w * zoom_x, box.h * zoom_y)
+    mask = None
+    if min(inner.w, inner.h) >= 2:
+        mask = patch.pack(plane(segment(patch.sample(frame)).select(box=inner)))
+    return (
+        mask if mask and mask.area >= LEAST_FILL * box.w * box.h else stretched(np.ones((1, 1), np.bool_), box, shape)
+    )
 
 
-def _by_colors(patch: MaskPatch) -> Chances:
-    ring = (REACH > 1) & (REACH < RING_REACH)
-    sectors = np.rint(np.arctan2(Y, X) * SECTORS / (2 * np.pi)) % SECTORS
-    zones = (ring & (sectors == sector) for sector in range(SECTORS))
-    beside = np.max([histogram(patch.bins, zone.astype(np.float32)) for zone in zones], axis=0)
-    shape = EXPECTED
-    for _ in range(COLOR_ROUNDS):
-        histograms = patch.histograms(shape)
-        histograms[1] = np.maximum(histograms[1], SECTOR_WEIGHT * beside)
-        shape = np.rint(patch.chances(histograms, EXPECTED)) * IN_BOX
-    return shape
-
-
-def _by_graph_cut(patch: MaskPatch, shape: Chances) -> Chances:
-    """Fill holes and drop specks with GrabCut (Rother, Kolmogorov and Blake 2004)."""
-    labels = np.where(IN_BOX, np.where(shape, cv2.GC_PR_FGD, cv2.GC_PR_BGD), cv2.GC_BGD).astype(np.uint8)
-    colors, models = cv2.cvtColor(patch.pixels, cv2.COLOR_RGBA2RGB), np.zeros((2, 1, 65))
-    cv2.setRNGSeed(0)  # GrabCut draws from this thread's generator, and must give the same mask every time.
-    cv2.grabCut(colors, labels, (0, 0, 0, 0), models[0], models[1], CUT_ROUNDS, cv2.GC_INIT_WITH_MASK)
-    return (labels == cv2.GC_PR_FGD).astype(np.float32)
+def stretched(pixels: NDArray[np.bool_], box: Box, shape: tuple[int, int]) -> PackedMask:
+    """A picture of a shape, stretched over a box that has a pixel in the frame. Failing any pixel, the whole box."""
+    visible = box.clipped(shape)
+    assert visible
+    rows, columns = visible.slices
+    sources = [
+        np.clip((np.arange(part.start, part.stop) + 0.5 - start) * count / length, 0, count - 1).astype(np.intp)
+        for part, start, length, count in ((rows, box.y, box.h, len(pixels)), (columns, box.x, box.w, pixels.shape[1]))
+    ]
+    crop = pixels[sources[0]][:, sources[1]]
+    mask = PackedMask.pack(crop if crop.any() else ~crop, shape, (columns.start, rows.start))
+    assert mask
+    return mask

@@ -1,4 +1,7 @@
-"""The fixed-size patch around a box on which masks are worked out."""
+"""The part of a frame in which a mask is worked out, at a bounded resolution."""
+
+import math
+from typing import Any, NamedTuple, Self
 
 import cv2
 import numpy as np
@@ -6,79 +9,77 @@ from numpy.typing import NDArray
 
 from segtrack.boxes import Box
 from segtrack.masks import PackedMask
-from segtrack.tracking.geometry import scaled
-from segtrack_core.color_histograms import UNSEEN, color_bins, histogram
-from segtrack_core.patches import sample_patch
 
-# A patch has this many samples a side, and shows this many box sizes. More samples are finer, and slower.
-SAMPLES = 160
-PATCH_SCALE = 1.5
-# Colours with a smaller share of a histogram than this are too rare to say much.
-RARE = 1e-5
-# The radius over which an outline snaps to edges, in samples, and the variance of brightness that makes an edge.
-SNAP_RADIUS = 3
-EDGE_VARIANCE = 1e-3
+# Optical flow needs this many samples a side, and works best on multiples of the step.
+LEAST_SIDE = 48
+SIDE_STEP = 8
 
-Chances = NDArray[np.float32]
-"""For each sample of a patch, the chance that it belongs to the object."""
-
-X = ((np.arange(SAMPLES, dtype=np.float32) + 0.5) / SAMPLES - 0.5) * 2 * PATCH_SCALE
-"""The place of each column of samples, from -1 at the box's left edge to 1 at its right."""
-Y = X[:, None]
-REACH = np.maximum(abs(X), abs(Y))
-IN_BOX: Chances = (REACH < 1).astype(np.float32)
+Plane = NDArray[np.float32]
+"""A value for each sample of a patch."""
 
 
-class MaskPatch:
-    def __init__(self, frame: NDArray[np.uint8], box: Box) -> None:
-        self._frame_shape = frame.shape[0], frame.shape[1]
-        self._area = scaled(box, PATCH_SCALE, PATCH_SCALE)
-        self.pixels = sample_patch(frame, self._area, (SAMPLES, SAMPLES))
-        self.bins = color_bins(self.pixels)
-        self._gray = np.divide(cv2.cvtColor(self.pixels, cv2.COLOR_RGBA2GRAY), 255, dtype=np.float32)
+class Patch(NamedTuple):
+    """A rectangle of whole pixels inside a frame of `frame_shape`, and the grid on which it is sampled."""
 
-    def sample(self, mask: PackedMask) -> Chances:
-        picture = np.repeat(mask.crop().view(np.uint8)[..., None], 3, axis=2)
-        area = self._area._replace(x=self._area.x - mask.box.x, y=self._area.y - mask.box.y)
-        samples = sample_patch(picture, area, (SAMPLES, SAMPLES))
-        return np.minimum(samples[..., 0], samples[..., 3]).astype(np.float32)
+    x: int
+    y: int
+    w: int
+    h: int
+    columns: int
+    rows: int
+    frame_shape: tuple[int, int]
 
-    def histograms(self, shape: Chances) -> NDArray[np.float32]:
-        """Of the object and of the rest, as (2, BINS)."""
-        return np.array([histogram(self.bins, shape), histogram(self.bins, 1 - shape)])
+    @classmethod
+    def around(cls, box: Box, margin: float, frame_shape: tuple[int, int], samples: int) -> Self:
+        x, y = max(int(box.x - margin), 0), max(int(box.y - margin), 0)
+        width = min(math.ceil(box.x + box.w + margin), frame_shape[1]) - x
+        height = min(math.ceil(box.y + box.h + margin), frame_shape[0]) - y
+        zoom = math.sqrt(samples / (width * height))
+        columns, rows = (
+            max(side if zoom >= 1 else round(side * zoom / SIDE_STEP) * SIDE_STEP, LEAST_SIDE)
+            for side in (width, height)
+        )
+        return cls(x, y, width, height, columns, rows, frame_shape)
 
-    def chances(self, histograms: NDArray[np.float32], expected: Chances) -> Chances:
-        """Weigh an expected shape with the evidence of colours, and snap the result to edges."""
-        inside, outside = histograms + RARE
-        odds = expected * (inside / outside).take(self.bins)
-        return np.clip(_snapped(odds / (odds + 1 - expected), self._gray), 0, 1)
+    @property
+    def zoom(self) -> tuple[float, float]:
+        """Samples per pixel, across and down."""
+        return self.columns / self.w, self.rows / self.h
 
-    def pack(self, chances: Chances) -> PackedMask | None:
-        """The pixels of the frame that are likelier than not to be the object, or failing any, those of the box."""
-        return self._pixels_over_half(chances) or self._pixels_over_half(IN_BOX)
+    def moved(self, across: float, down: float) -> Self:
+        """As far as the frame allows."""
+        height, width = self.frame_shape
+        x, y = min(max(round(self.x + across), 0), width - self.w), min(max(round(self.y + down), 0), height - self.h)
+        return self._replace(x=x, y=y)
 
-    def _pixels_over_half(self, chances: Chances) -> PackedMask | None:
-        area = self._area
-        visible = area.clipped(self._frame_shape)
-        assert visible
-        rows, columns = visible.slices
-        zoom_x, zoom_y = SAMPLES / area.w, SAMPLES / area.h
-        to_patch = [
-            [zoom_x, 0, (columns.start + 0.5 - area.x) * zoom_x - 0.5],
-            [0, zoom_y, (rows.start + 0.5 - area.y) * zoom_y - 0.5],
+    def sample(self, frame: NDArray[np.uint8]) -> NDArray[np.uint8]:
+        return self._reduced(frame[self.y : self.y + self.h, self.x : self.x + self.w])
+
+    def sample_mask(self, mask: PackedMask) -> Plane:
+        """The share of each sample that the mask covers."""
+        pixels = mask.within(Box(*self[:4])).view(np.uint8) * np.uint8(255)
+        return np.divide(self._reduced(pixels), 255, dtype=np.float32)
+
+    def resample(self, values: Plane, area: Box, size: tuple[int, int]) -> Plane:
+        """Our `values` on a grid of (columns, rows) over another `area` of the frame. They are 0 outside the patch."""
+        (zoom_x, zoom_y), step_x, step_y = self.zoom, area.w / size[0], area.h / size[1]
+        to_ours = [
+            [step_x * zoom_x, 0, (area.x + step_x / 2 - self.x) * zoom_x - 0.5],
+            [0, step_y * zoom_y, (area.y + step_y / 2 - self.y) * zoom_y - 0.5],
         ]
-        size = columns.stop - columns.start, rows.stop - rows.start
-        levels = cv2.convertScaleAbs(chances * (self.bins != UNSEEN), alpha=255)
-        pixels = cv2.warpAffine(levels, np.array(to_patch), size, flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
-        return PackedMask.pack(pixels > 127, self._frame_shape, (columns.start, rows.start))
+        return plane(cv2.warpAffine(values, np.array(to_ours), size, flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP))
+
+    def pack(self, chances: Plane) -> PackedMask | None:
+        """The pixels of the frame that are likelier than not to be the object."""
+        levels = cv2.resize(cv2.convertScaleAbs(chances, alpha=255), (self.w, self.h))
+        return PackedMask.pack(levels > 127, self.frame_shape, (self.x, self.y))
+
+    def _reduced(self, pixels: NDArray[Any]) -> NDArray[np.uint8]:
+        # Sixteen pixels a sample are enough against aliasing, and cost the same however large the patch is.
+        if self.w > 2 * self.columns:
+            pixels = cv2.resize(pixels, (2 * self.columns, 2 * self.rows))
+        return np.asarray(cv2.resize(pixels, (self.columns, self.rows)), np.uint8)
 
 
-def _snapped(values: Chances, guide: NDArray[np.float32]) -> Chances:
-    """Smooth `values`, but not across the edges of `guide`: the guided filter of He, Sun and Tang (2010)."""
-
-    def mean(image: NDArray[np.floating]) -> NDArray[np.float32]:
-        return np.asarray(cv2.blur(image, (2 * SNAP_RADIUS + 1,) * 2), np.float32)
-
-    guide_mean, values_mean = mean(guide), mean(values)
-    slope = (mean(guide * values) - guide_mean * values_mean) / (mean(guide * guide) - guide_mean**2 + EDGE_VARIANCE)
-    return mean(slope) * guide + mean(values_mean - slope * guide_mean)
+def plane(values: NDArray[Any]) -> Plane:
+    return np.asarray(values, np.float32)

@@ -13,6 +13,7 @@ from segtrack.errors import InputError
 from segtrack.project import Project, ProjectObject
 from segtrack.settings import Progress, TrackSettings
 from segtrack.states import State
+from segtrack.tracking.overlaps import settle_overlaps
 from segtrack.tracking.passes import Direction, plan_passes
 from segtrack.tracking.tracker import Tracker
 from segtrack_core.threads import map_items
@@ -77,6 +78,7 @@ class TrackingRun:
         self._known = {item: dict(item.states) for item in _checked_objects(project, objects)}
         # The whole video is left open, since its length may have to be waited for.
         self._frames = None if frames is None else _checked_frames(project, frames)
+        self._stored = {item: dict(item.states) for item in project.objects}
         if not self._known:
             raise InputError("There is nothing to track: give an object a box or a mask first.")
         if self._frames and not plan_passes(self._known, self._frames, direction):
@@ -86,6 +88,7 @@ class TrackingRun:
     def __iter__(self) -> Iterator[TrackedFrame]:
         passes = plan_passes(self._known, self._frames or range(len(self._video)), self._direction)
         done, total = 0, sum(len(each.frames) for each in passes)
+        stored = {item: dict(states) for item, states in self._stored.items()}
         for each in passes:
             trackers = {
                 item: Tracker.from_state(self._video[index], state, self._settings)
@@ -99,8 +102,13 @@ class TrackingRun:
                     active = [item for item in states if (starts[item].box if item in starts else item in trackers)]
                     advanced = map_items(partial(self._advance, image, trackers, starts), active)
                     trackers = dict(zip(active, advanced, strict=True))
+                    others = [known[index] for item, known in stored.items() if item not in states and index in known]
+                    _share_pixels(trackers, starts, others)
                     done += 1
                     states = {item: trackers[item].state if item in trackers else _ABSENT for item in states}
+                    if each is not passes[-1]:  # The next pass must leave these pixels alone.
+                        for item, state in states.items():
+                            stored[item][index] = state
                     yield TrackedFrame(index, image, states, self._project_back(image, advanced), done / total)
 
     def _advance(
@@ -120,6 +128,15 @@ class TrackingRun:
             return None
         projections = [tracker.back_projection(image) for tracker in trackers]
         return reduce(np.maximum, projections or [np.zeros(image.shape[:2], np.float32)])
+
+
+def _share_pixels(
+    trackers: dict[ProjectObject, Tracker], starts: dict[ProjectObject, State], others: list[State]
+) -> None:
+    """Leave no pixel to two objects. Keyframes' masks stay whole, as do those of the untracked `others`."""
+    given = {item: state for item, state in starts.items() if state.keyframe and state.packed_mask}
+    fixed = [state.packed_mask for state in (*given.values(), *others) if state.packed_mask]
+    settle_overlaps([tracker for item, tracker in trackers.items() if item not in given], fixed)
 
 
 def _checked_objects(project: Project, objects: Iterable[ProjectObject] | None) -> list[ProjectObject]:

@@ -7,7 +7,9 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from segtrack.boxes import Box
 from segtrack.errors import InputError
+from segtrack.masks import PackedMask
 from segtrack.media import to_rgb8
 from segtrack.settings import TrackSettings
 from segtrack.states import State
@@ -41,13 +43,26 @@ class Tracker:
         image = self._checked(frame)
         box, confidence = self._follower.update(image)
         visible = box and box.clipped(self._shape)
-        mask = self._outliner.update(image, box) if self._outliner and box and visible else None
+        mask = self._outliner.update(image, box if visible else None, confidence) if self._outliner else None
+        if mask and not (visible and _holds_center(visible, mask.box)):
+            visible = mask.box  # A change of pose has thrown the follower off, but not the mask.
         self.state = State(visible, mask, confidence)
         return self.state
 
     def back_projection(self, frame: ArrayLike) -> NDArray[np.float32]:
         """For each pixel, from 0 to 1, how much likelier its colour is in the object than around it."""
         return self._follower.model.back_projection(self._checked(frame))
+
+    def claim(self, area: Box) -> NDArray[np.float32]:
+        """For each pixel of a box in the latest frame, the chance that it is the object. Masks must be on."""
+        assert self._outliner
+        return self._outliner.claim(area)
+
+    def cede(self, rest: PackedMask | None) -> None:
+        """Keep only this part of the latest mask. With none left the object is hidden, unless this is a keyframe."""
+        assert self._outliner
+        self._outliner.cede(rest)
+        self.state = replace(self.state, box=self.state.box if rest or self.state.keyframe else None, packed_mask=rest)
 
     def _start(self, image: NDArray[np.uint8], state: State, settings: TrackSettings) -> None:
         assert state.box
@@ -56,7 +71,7 @@ class Tracker:
             ColorFollower(image, state.box) if settings.method == "color" else CombinedFollower(image, state.box)
         )
         self._outliner = Outliner(image, state.box, state.packed_mask) if settings.masks else None
-        self.state = replace(state, packed_mask=self._outliner.first_mask) if self._outliner else state
+        self.state = replace(state, packed_mask=self._outliner.mask) if self._outliner else state
 
     def _checked(self, frame: ArrayLike) -> NDArray[np.uint8]:
         image = to_rgb8(frame)
@@ -64,3 +79,8 @@ class Tracker:
             (height, width), (first_height, first_width) = image.shape[:2], self._shape
             raise InputError(f"This frame is {width}x{height}, but tracking began at {first_width}x{first_height}.")
         return image
+
+
+def _holds_center(box: Box, other: Box) -> bool:
+    x, y = other.center
+    return box.x <= x <= box.x + box.w and box.y <= y <= box.y + box.h

@@ -1,0 +1,90 @@
+import gc
+import tracemalloc
+
+import cv2
+import numpy as np
+import pytest
+from PIL import Image
+
+from moving_shapes import BLUE, SHAPE, disc, ground, overlap, painted, square
+from segtrack.project import Project
+from segtrack.tracking import Tracker, track
+
+
+def line(start, end, width):
+    return cv2.line(np.zeros(SHAPE, np.uint8), start, end, 1, width) > 0
+
+
+def worst_overlap(truths, frames=None):
+    frames = frames or [painted(ground(), truth) for truth in truths]
+    tracker = Tracker(frames[0], mask=truths[0])
+    return min(overlap(tracker.update(frame).mask, truth) for frame, truth in zip(frames[1:], truths[1:], strict=True))
+
+
+def test_a_thin_object_does_not_wear_away():
+    assert worst_overlap([line((20 + 2 * step, 30), (60 + 2 * step, 90), 2) for step in range(50)]) > 0.8
+
+
+def test_a_small_object_does_not_wear_away():
+    assert worst_overlap([square(20 + 2 * step, 40 + step, 2) for step in range(50)]) > 0.8
+
+
+def test_a_limb_that_grows_out_of_the_box_is_followed():
+    assert worst_overlap([disc(60, 60, 20) | line((60, 60), (70 + 2 * step, 60), 9) for step in range(30)]) > 0.9
+
+
+def test_motion_outlines_an_object_with_the_texture_of_its_ground():
+    noise = np.random.default_rng(0).integers(256, size=(2, 30, 50, 3), dtype=np.uint8)
+    scene, skin = (cv2.resize(each, SHAPE[::-1]) for each in noise)
+    truths = [disc(50 + 3 * step, 60, 25) for step in range(20)]
+    frames = [np.where(truth[..., None], np.roll(skin, 3 * step, 1), scene) for step, truth in enumerate(truths)]
+    assert worst_overlap(truths, frames) > 0.75
+
+
+def test_a_tracker_does_not_grow():
+    frames = [painted(ground(), disc(50 + step, 60)) for step in (0, 2, 4, 2)]
+    tracker = Tracker(frames[0], mask=disc(50, 60))
+
+    def held_after(rounds):
+        for frame in frames * rounds:
+            tracker.update(frame)
+        gc.collect()
+        return tracemalloc.get_traced_memory()[0]
+
+    tracemalloc.start()
+    try:
+        early, late = held_after(15), held_after(25)
+    finally:
+        tracemalloc.stop()
+    assert late - early < 100_000
+
+
+def left_at(index):
+    return disc(70 + 3 * index, 54)
+
+
+def right_at(index):
+    return disc(130 - 3 * index, 66)
+
+
+@pytest.mark.parametrize("plan", ["together", "in turn", "both ways"])
+def test_no_pixel_belongs_to_two_look_alikes_that_cross(tmp_path, plan):
+    for index in range(20):
+        Image.fromarray(painted(ground(), left_at(index) | right_at(index), BLUE)).save(tmp_path / f"{index}.png")
+    project, start = Project(tmp_path), 19 if plan == "both ways" else 0
+    items = [project.add_object(mask=left_at(0)), project.add_object(frame=start, mask=right_at(start))]
+    for chosen in [items[:1], items[1:]] if plan == "in turn" else [items]:
+        track(project, chosen, direction="both" if start else "forward")
+    for index in range(20):
+        owners = sum(state.mask.astype(int) for _, state in project.visible(index))
+        assert owners.max() == 1
+        assert overlap(owners > 0, left_at(index) | right_at(index)) > 0.6
+
+
+def test_an_object_inside_a_given_mask_gives_way_to_it(tmp_path):
+    Image.fromarray(painted(ground(), disc(50, 60))).save(tmp_path / "0.png")
+    project = Project(tmp_path)
+    boxed, given = project.add_object(box=(38, 48, 24, 24)), project.add_object(mask=square(50, 60, 20))
+    track(project)
+    assert (boxed.states[0].box, boxed.states[0].mask) == ((38, 48, 24, 24), None)
+    assert np.array_equal(given.states[0].mask, square(50, 60, 20))
