@@ -1,6 +1,9 @@
 """Wires the views of one open file together. It is built afresh for each file."""
 
+from collections.abc import Iterator
 from functools import partial
+from pathlib import Path
+from typing import NamedTuple
 
 from PyQt6.QtCore import Qt
 from PyQt6.QtGui import QAction, QKeySequence
@@ -35,74 +38,74 @@ ZOOM_STEP = 2**0.5
 Key = QKeySequence.StandardKey
 
 
+class Pose(NamedTuple):
+    """What carries over to the next image of a folder."""
+
+    folder: Path
+    mode: type[Mode]
+    tool: int
+
+
 class Editor(QWidget):
-    def __init__(self, document: Document, workspace: Workspace, files: FileMenu, previous: "Editor | None") -> None:
-        super().__init__()
+    def __init__(self, parent: QWidget, document: Document, workspace: Workspace) -> None:
+        """Run `build` to its end, then call `start`."""
+        super().__init__(parent)
+        assert workspace.work
         self.document, self.work = document, workspace.work
-        self.segment = SegmentMode(document, self.offer)
-        self.colors = PaletteMode(document)
-        self.track = None if document.project.video.is_still else TrackMode(document)
-        self.measure = MeasureMode(document)
-        self.modes: list[Mode] = [mode for mode in (self.segment, self.colors, self.track, self.measure) if mode]
-        self.mode: Value[Mode] = Value(self.track or self.segment)
         self.hint = Value("")
         self.readout = Value("")
         self.exporter = Exporter(workspace)
         self.export = action(self, "&Export…", self._offer_all, "Ctrl+E", icon="mdi6.export-variant")
-        imports = self._build_imports()
         self.copy = action(self, "&Copy as a cut-out", partial(copy_cut_out, workspace), Key.Copy)
-        viewport = document.viewport
-        zooms = [
-            action(
-                self,
-                "Zoom &out",
-                partial(viewport.zoom_by, 1 / ZOOM_STEP),
-                Key.ZoomOut,
-                icon="mdi6.magnify-minus-outline",
-            ),
-            action(
-                self,
-                "Zoom &in",
-                partial(viewport.zoom_by, ZOOM_STEP),
-                Key.ZoomIn,
-                "Ctrl+=",
-                icon="mdi6.magnify-plus-outline",
-            ),
-            action(self, "&Fit to window", viewport.fit, "Ctrl+0", icon="mdi6.fit-to-screen-outline"),
-        ]
-        actual_size = action(self, "&Actual size", partial(viewport.zoom_to, 1), "Ctrl+1")
-
-        self.tool_bar = ToolBar(self.modes, self.mode, files.open, zooms, self.export)
-        self.panes = PanePair(document, self.modes, self.mode)
-        self.objects = ObjectList(document)
-        self.sidebar = Sidebar(self.modes, self.mode, self.objects)
-        self.timeline = Timeline(document) if self.track else None
         self.undo = action(self, "&Undo", document.undo, Key.Undo, icon="mdi6.undo")
         self.redo = action(self, "&Redo", document.redo, Key.Redo, "Ctrl+Shift+Z", icon="mdi6.redo")
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+
+    @property
+    def pose(self) -> Pose | None:
+        mode = self.mode.value
+        return Pose(self.work.path, type(mode), mode.tools.index(mode.tool.value)) if self.work.is_folder else None
+
+    def build(self, files: FileMenu) -> Iterator[None]:
+        """Yields wherever the window should get a turn."""
+        document = self.document
+        self.segment = SegmentMode(document, self.offer)
+        yield
+        self.colors = PaletteMode(document)
+        yield
+        self.track = None if document.project.video.is_still else TrackMode(document)
+        yield
+        self.measure = MeasureMode(document)
+        self.modes: list[Mode] = [mode for mode in (self.segment, self.colors, self.track, self.measure) if mode]
+        self.mode: Value[Mode] = Value(self.track or self.segment)
+        yield
+        *zooms, actual_size = self._build_zooms()
+        self.tool_bar = ToolBar(self.modes, self.mode, files.open, zooms, self.export)
         after_open = self.tool_bar.actions()[1]
         for each in (files.save, self.undo, self.redo):
             self.tool_bar.insertWidget(after_open, tool_button(each))
+        self.panes = PanePair(document, self.modes, self.mode)
+        yield
+        self.objects = ObjectList(document)
+        self.timeline = Timeline(document) if self.track else None
+        yield
+        self.sidebar = Sidebar(self.modes, self.mode, self.objects)
         self.menus: list[Menus] = [
-            {"&File": [*imports, self.export], "&Edit": [self.undo, self.redo], "&View": [*zooms, actual_size]},
+            {"&File": [*self._build_imports(), self.export], "&View": [*zooms, actual_size]},
+            {"&Edit": [self.undo, self.redo]},
             {"&Edit": [self.copy], "&Tools": self.tool_bar.tool_actions},
             self.objects.menus,
             *(mode.menus for mode in self.modes),
             self.timeline.menus if self.timeline else {},
         ]
-        layout = QGridLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
-        layout.addWidget(self.tool_bar, 0, 0, 1, 2)
-        layout.addWidget(PanesWithDrawer(self.panes, self.modes, self.mode, document.remembered["layout"]), 1, 0)
-        layout.addWidget(self.sidebar, 1, 1, 2, 1)
-        layout.setRowStretch(1, 1)
-        if self.timeline:
-            layout.addWidget(self.timeline, 2, 0)
-        self.setFocusProxy(self.panes.source)
-        self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+        yield from self._lay_out()
 
-        if previous and previous.work is self.work:
-            self._carry_on(previous)
+    def start(self, pose: Pose | None) -> None:
+        for mode in self.modes:
+            if pose and self.work.is_folder and (self.work.path, type(mode)) == (pose.folder, pose.mode):
+                mode.tool.set(mode.tools[pose.tool])
+                self.mode.set(mode)
+        document, viewport = self.document, self.document.viewport
         follow(self._activate_mode, self.mode)
         changes = (self.mode, document.changed, *(mode.changed for mode in self.modes))
         follow(lambda: self.hint.set(self.mode.value.hint()), *changes)
@@ -112,13 +115,43 @@ class Editor(QWidget):
 
     def offer(self, offers: list[Offer]) -> None:
         """Ask which of these to export, how and where."""
-        assert self.work
         ExportDialog(self, self.document.remembered, self.work, offers, self.exporter.export).open()
 
     def stop(self) -> None:
         self.mode.value.tool.value.abandon()
         self.document.playhead.pause()
         self.setFocus()
+
+    def _lay_out(self) -> Iterator[None]:
+        layout = QGridLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.setRowStretch(1, 1)
+        panes = PanesWithDrawer(self.panes, self.modes, self.mode, self.document.remembered["layout"])
+        places = {
+            self.tool_bar: (0, 0, 1, 2),
+            panes: (1, 0, 1, 1),
+            self.sidebar: (1, 1, 2, 1),
+            self.timeline: (2, 0, 1, 1),
+        }
+        for part, place in places.items():
+            if part is not None:
+                yield
+                layout.addWidget(part, *place)
+                part.ensurePolished()
+                part.sizeHint()
+        self.setFocusProxy(self.panes.source)
+        yield
+
+    def _build_zooms(self) -> list[QAction]:
+        viewport = self.document.viewport
+        smaller, larger = partial(viewport.zoom_by, 1 / ZOOM_STEP), partial(viewport.zoom_by, ZOOM_STEP)
+        return [
+            action(self, "Zoom &out", smaller, Key.ZoomOut, icon="mdi6.magnify-minus-outline"),
+            action(self, "Zoom &in", larger, Key.ZoomIn, "Ctrl+=", icon="mdi6.magnify-plus-outline"),
+            action(self, "&Fit to window", viewport.fit, "Ctrl+0", icon="mdi6.fit-to-screen-outline"),
+            action(self, "&Actual size", partial(viewport.zoom_to, 1), "Ctrl+1"),
+        ]
 
     def _build_imports(self) -> list[QAction]:
         read, project = Importer(self.document).read, self.document.project
@@ -128,19 +161,12 @@ class Editor(QWidget):
         return [action(self, "Import mas&ks…", file, "Ctrl+I"), action(self, "Import a fol&der of masks…", folder)]
 
     def _offer_all(self) -> None:
-        folder = offer_folder(self.work, self.document.project) if self.work and self.work.is_folder else []
+        folder = offer_folder(self.work, self.document.project) if self.work.is_folder else []
         own = self.mode.value.offers()
         self.offer([*own, *folder] if self.mode.value is self.colors else [*folder, *own])
 
-    def _carry_on(self, previous: "Editor") -> None:
-        """The next image of a folder starts with the same tab and tool."""
-        for mode in self.modes:
-            if type(mode) is type(before := previous.mode.value):
-                mode.tool.set(mode.tools[before.tools.index(before.tool.value)])
-                self.mode.set(mode)
-
     def _show_possible(self) -> None:
-        labeled = self.work and any(sheet.has_objects for sheet in self.work.sheets)
+        labeled = any(sheet.has_objects for sheet in self.work.sheets)
         self.export.setEnabled(bool(labeled or self.mode.value.can_export()))
         # There, the same key copies a colour.
         self.copy.setEnabled(bool(self.document.project.objects) and self.mode.value is not self.colors)

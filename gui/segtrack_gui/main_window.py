@@ -21,6 +21,7 @@ from segtrack_gui.views.menu_bar import MenuBar, Menus
 from segtrack_gui.views.preferences import Preferences
 from segtrack_gui.views.questions import Dialogs
 from segtrack_gui.views.shortcuts import ShortcutList
+from segtrack_gui.views.stage import Stage
 from segtrack_gui.views.status_bar import StatusBar
 from segtrack_gui.views.welcome import Welcome
 
@@ -43,7 +44,6 @@ class MainWindow(QMainWindow):
         self.setStyleSheet(theme.follow_palette())
         self.workspace = workspace = Workspace(UiThread(self).post, Dialogs(self))
         workspace.remembered["layout"] = self.preferences.get("layout", {})
-        self.editor: Editor | None = None
         self._first_path = path
         self.is_painted = False
         self._samples = Samples(workspace.jobs)
@@ -58,13 +58,14 @@ class MainWindow(QMainWindow):
         self.banner = Banner(workspace.notice)
         self.folder_bar = FolderBar(workspace)
         self.welcome = Welcome(self._samples, self.files, workspace)
+        self._stage = Stage(workspace, self.files, self.welcome)
         self.setCentralWidget(body := QWidget())
-        self._layout = QVBoxLayout(body)
-        self._layout.setContentsMargins(0, 0, 0, 0)
-        self._layout.setSpacing(0)
-        self._layout.addWidget(self.welcome, 1)
-        self._layout.addWidget(self.folder_bar)
-        self._layout.addWidget(self.banner)
+        layout = QVBoxLayout(body)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addWidget(self._stage, 1)
+        layout.addWidget(self.folder_bar)
+        layout.addWidget(self.banner)
         self.setAcceptDrops(True)
         self.setWindowIcon(theme.logo())
         geometry = QByteArray.fromHex(self.preferences.get("geometry", "").encode())
@@ -72,8 +73,13 @@ class MainWindow(QMainWindow):
             self.resize(PREFERRED_SIZE.boundedTo(screen.availableSize() * SCREEN_SHARE))
         self.autosave = QTimer(self)
         self.autosave.timeout.connect(lambda: workspace.saver and workspace.saver.autosave())
-        follow(self._show_document, workspace.document)
+        follow(self._show_editor, self._stage.editor)
+        workspace.document.subscribe(self._show_editor)
         follow(self._show_title, workspace.changed)
+
+    @property
+    def editor(self) -> "Editor | None":
+        return self._stage.editor.value
 
     def paintEvent(self, event: QPaintEvent | None) -> None:
         if not self.is_painted:
@@ -139,23 +145,16 @@ class MainWindow(QMainWindow):
         self.setWindowTitle(f"{work.name.replace('[*]', '[*][*]')} [*]— segtrack" if work else "segtrack")
         self.setWindowModified(self.workspace.has_unsaved_work)
 
-    def _show_document(self) -> None:
-        previous, self.editor = self.editor, None
-        document = self.workspace.document.value
-        if previous:
-            previous.hide()
-            previous.deleteLater()
-        self.welcome.setVisible(document is None)
-        self.status.hint.clear()
-        self.status.readout.clear()
-        if document:
-            from segtrack_gui.editor import Editor  # Opening the file has loaded it, off this thread.
-
-            self.editor = editor = Editor(document, self.workspace, self.files, previous)
-            self._layout.insertWidget(0, editor, 1)
-            editor.setFocus()
+    def _show_editor(self) -> None:
+        if editor := self.editor:
             follow(lambda: self.status.hint.setText(editor.hint.value), editor.hint)
             follow(lambda: self.status.readout.setText(editor.readout.value), editor.readout)
+        elif self.workspace.document.value:
+            self.menus.empty()  # The next editor is on its way, and the keys of the last must not act meanwhile.
+            return
+        else:
+            self.status.hint.clear()
+            self.status.readout.clear()
         self._fill_menus()
 
     def _fill_menus(self) -> None:

@@ -56,7 +56,7 @@ def test_each_image_keeps_its_objects_and_its_history(user, labeled):
 
 def test_a_click_just_before_stepping_on_is_kept(user, labeled):
     user.press("Right", settle=False)
-    user.wait(lambda: shown(user)[0] == "b2.png")
+    user.wait(lambda: user.editor and shown(user)[0] == "b2.png")
     user.click(5, 5, settle=False)
     user.press("Right")
     user.press("Left")
