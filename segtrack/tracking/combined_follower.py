@@ -23,8 +23,10 @@ GONE = 0.46
 COLLAPSE = 0.5
 # It takes this much more evidence to be back, so that the state does not flicker.
 HYSTERESIS = 0.1
-# Below this evidence, or this share of the last, other places are searched too. One wins if better by the margin.
+# Other places are searched too when the evidence falls to the share STUMBLE of the last, or to SLIP and below SURE.
+# One of them wins if it is better by the margin. Higher shares catch more jumps, and cost time.
 SURE = 0.62
+SLIP = 0.9
 STUMBLE = 0.7
 JUMP_MARGIN = 0.15
 # A doubtful sighting further than this from the last box, in object sizes, gets a second, centred look.
@@ -44,7 +46,7 @@ FIRST_LESSONS = 5
 CHANGING = 0.75
 # The size is measured, and the rest of the frame is watched, in one frame of so many. Less often saves time, and lags.
 SIZING_INTERVAL = 2
-SURVEY_INTERVAL = 6
+SURVEY_INTERVAL = 8
 # The places in the keyframe that are searched for look-alikes.
 FIRST_SURVEYS = 8
 # In pixels. A smaller object has too little detail to show a change of size.
@@ -87,7 +89,10 @@ class CombinedFollower:
         held = near.evidence >= least and not self._is_look_alike(near)
         if better := self._continue_trial(frame, near.box):
             return self._accept(frame, better)
-        if not held or near.evidence < max(SURE, STUMBLE * self._last_evidence):
+        slipping = (
+            near.evidence < min(SURE, SLIP * self._last_evidence) or near.evidence < STUMBLE * self._last_evidence
+        )
+        if not held or slipping:
             recovery = self._absence or Recovery(self._appearance, self._look_alikes, self._box, frame.shape)
             far = recovery.find(frame, GONE + HYSTERESIS)
             if far and far.evidence > (near.evidence + JUMP_MARGIN if held else least):

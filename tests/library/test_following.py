@@ -103,7 +103,8 @@ def test_a_box_that_has_drifted_returns_to_the_object():
     fading = [cv2.addWeighted(THING, 1 - share, texture(2), share, 0) for share in np.linspace(0, 1, 90)]
     frames = [scene((60 + step, 100), thing=thing) for step, thing in enumerate(fading)]
     states = follow(frames + [scene((80, 40), background=frames[-1])] * 50, (60, 100))
-    assert on_path([states[89], states[-1]], [(149, 100), (80, 40)]) == [True, True]
+    assert math.dist(states[89].box.center, (149, 100)) < 8
+    assert on_path(states[-1:], [(80, 40)]) == [True]
 
 
 @pytest.mark.parametrize("last", [(56, 56), (20, 20), (48, 24)])
