@@ -11,7 +11,8 @@ from segtrack.states import State
 # Of the object's median confidence, since what is usual depends on the object and on the method. Higher values send
 # the user to more frames that turn out to be right.
 DOUBTFUL_SHARE = 0.6
-_WARNING_COLORS = (140, 140, 140), (255, 178, 36), (229, 72, 77)  # Absent, doubtful and lost.
+# By status. Lanes do not take their objects' colours, among which a warning would not stand out.
+_COLORS = np.array([(0, 0, 0), (112, 156, 200), (140, 140, 140), (245, 166, 20), (229, 72, 77)], np.uint8)
 _PALE_ALPHA = 70
 
 
@@ -73,14 +74,14 @@ class Coverage:
         confidence = np.where(self.visible, self.confidence, 1)
         return np.maximum.reduceat(self.status, starts), np.minimum.reduceat(confidence, starts)
 
-    def picture(self, width: int, height: int, color: tuple[int, int, int]) -> NDArray[np.uint8]:
-        """An RGBA strip: `color` as high as the confidence, amber where that is low, and hatched in gaps."""
+    def picture(self, width: int, height: int) -> NDArray[np.uint8]:
+        """An RGBA strip: blue as high as the confidence, amber where that is low, and hatched in gaps."""
         status, confidence = self.columns(width)
         rows = np.arange(height)[:, None]
         hatching = (rows + np.arange(width)) * 3 // height % 2 == 0
         solid = np.where(np.isin(status, (Status.LOST, Status.ABSENT)), hatching, rows >= (1 - confidence) * height)
         picture = np.empty((height, width, 4), np.uint8)
-        picture[..., :3] = np.array([color, color, *_WARNING_COLORS])[status]
+        picture[..., :3] = _COLORS[status]
         picture[..., 3] = np.where(solid, 255, _PALE_ALPHA) * (status != Status.UNKNOWN)
         return picture
 

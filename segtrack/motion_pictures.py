@@ -14,7 +14,7 @@ from segtrack.states import State
 from segtrack.trajectories import Trajectory, units
 
 _CHART_GROUPS = 300  # For each curve. About one to a pixel of a plot; more would only slow its drawing.
-_EXPOSURES = 12  # More show the motion more finely, cover each other, and take longer to decode.
+_EXPOSURES = 4, 16  # The least and the most. Each takes a frame to be decoded.
 _BACKDROP_BRIGHTNESS = 0.45
 
 
@@ -41,7 +41,8 @@ def multiple_exposure(
     """Objects at even steps through `frames`, on a dimmed picture, as a stroboscope would show them."""
     seen = [frame for states in objects for frame, state in states.items() if state.box and frame in frames]
     first, last = min(seen, default=frames[0]), max(seen, default=frames[0])
-    steps = range(first, last + 1, (last - first) // _EXPOSURES + 1)
+    count = int(np.clip(min((_lengths_traveled(states, frames) for states in objects), default=0), *_EXPOSURES))
+    steps = range(first, last + 1, (last - first) // count + 1)
     picture = np.asarray(cv2.convertScaleAbs(video[first][..., :3], alpha=_BACKDROP_BRIGHTNESS), np.uint8)
     for done, frame in enumerate(steps):
         progress(done / len(steps))
@@ -52,6 +53,15 @@ def multiple_exposure(
             elif state.box:
                 picture[state.box.slices] = image[state.box.slices]
     return picture
+
+
+def _lengths_traveled(states: Mapping[int, State], frames: range) -> float:
+    """How many exposures of an object fit along its path without covering each other."""
+    boxes = np.array([state.box for frame, state in sorted(states.items()) if state.box and frame in frames])
+    if len(boxes) < 2:
+        return np.inf
+    steps = np.diff(boxes[:, :2] + boxes[:, 2:] / 2, axis=0) / boxes[1:, 2:]
+    return float(np.hypot(*steps.T).sum())
 
 
 def _curve(path: Trajectory, values: NDArray[np.float64], color: str, dashed: bool = False) -> Curve:

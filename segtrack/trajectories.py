@@ -1,6 +1,6 @@
 """How objects move, in true times and real lengths. Plots and tables both take their figures from here."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
 from weakref import WeakKeyDictionary
 
@@ -32,6 +32,12 @@ class Trajectory:
     areas: NDArray[np.float64]
     """NaN where there is no mask."""
 
+    @classmethod
+    def joined(cls, paths: Iterable["Trajectory"]) -> "Trajectory":
+        """The rows of several, one after another."""
+        parts = [trajectory({}, np.zeros(0), Calibration()), *paths]
+        return cls(*(np.concatenate([getattr(part, column.name) for part in parts]) for column in fields(cls)))
+
     @property
     def speeds(self) -> NDArray[np.float64]:
         return np.hypot(*self.velocities.T)
@@ -58,7 +64,7 @@ def trajectory(states: Mapping[int, State], shown: NDArray[np.float64], calibrat
     pixels = np.array([position(state) for state in seen]).reshape(-1, 2)
     areas = np.array([state.packed_mask.area if state.packed_mask else np.nan for state in seen], float)
     times, positions = calibration.times(shown)[frames], calibration.positions(pixels)
-    motion = velocities(times, positions, np.diff(frames) == 1)
+    motion = _velocities(times, positions, np.diff(frames) == 1)
     return Trajectory(frames, times, pixels, positions, motion, areas * calibration.scale**2)
 
 
@@ -79,7 +85,7 @@ def position(state: State) -> Point:
     return centroid
 
 
-def velocities(
+def _velocities(
     times: NDArray[np.float64], positions: NDArray[np.float64], linked: NDArray[np.bool_]
 ) -> NDArray[np.float64]:
     """Differentiate positions. `linked[i]` says that row i + 1 carries on from row i, so nothing spans a gap.

@@ -1,5 +1,6 @@
 """A CSV with a row for each object and frame: an image's measurements, or a clip's trajectories."""
 
+import math
 from pathlib import Path
 from typing import Any
 
@@ -11,36 +12,41 @@ from segtrack.exporters.tables import write_table
 from segtrack.masks import PackedMask
 from segtrack.project import Project
 from segtrack.settings import Progress
-from segtrack.trajectories import velocities
+from segtrack.trajectories import Trajectory, trajectory, units
 
 # From this many masks on, one pass over the whole frame is quicker than a pass over each.
 _MANY_MASKS = 200
-_MEASURED = "centroid_x", "centroid_y", "area", "perimeter", "mean", "mean_red", "mean_green", "mean_blue"
+_DECIMALS = 3  # Of a pixel, whatever the unit.
+_MEASURED = "perimeter", "mean", "mean_red", "mean_green", "mean_blue"
 
 
 def object_table(project: Project, progress: Progress | None = None) -> dict[str, Any]:
     """Columns with a row for each object and each frame in which it is visible, by object and then by frame."""
-    rows = [(item, frame, state) for item in project.objects for frame, state in sorted(item.states.items())]
-    rows = [row for row in rows if row[2].box]
-    ids, frames = np.array([item.id for item, _, _ in rows], int), np.array([frame for _, frame, _ in rows], int)
-    boxes = np.array([state.box for _, _, state in rows], float).reshape(-1, 4)
-    measured = _measure_frames(project, frames, [state.packed_mask for _, _, state in rows], progress)
-    positions = np.column_stack([measured.pop("centroid_x"), measured.pop("centroid_y")])
-    positions = np.where(np.isnan(positions), boxes[:, :2] + boxes[:, 2:] / 2, positions)
-    times = project.video.times[frames]
-    motion = velocities(times, positions, (np.diff(ids) == 0) & (np.diff(frames) == 1))
+    calibration, unit = project.calibration, units(project.calibration)
+    paths = [trajectory(item.states, project.video.times, calibration) for item in project.objects]
+    rows = [(item, item.states[at]) for item, path in zip(project.objects, paths, strict=True) for at in path.frames]
+    motion = Trajectory.joined(paths)
+    boxes = np.array([state.box for _, state in rows], float).reshape(-1, 4)
+    measured = _measure_frames(project, motion.frames, [state.packed_mask for _, state in rows], progress)
+    decimals = _DECIMALS - math.floor(math.log10(calibration.scale))
     return {
-        "id": ids,
-        "name": [item.name for item, _, _ in rows],
-        "class": [item.category for item, _, _ in rows],
-        "frame": frames,
-        "time": times.round(6),
-        **dict(zip(("x", "y", "width", "height"), boxes.T.round(3), strict=True)),
-        "confidence": np.round([state.confidence for _, _, state in rows], 3),
-        "keyframe": np.array([state.keyframe for _, _, state in rows], int),
-        **dict(zip(("centroid_x", "centroid_y"), positions.T.round(3), strict=True)),
-        **dict(zip(("velocity_x", "velocity_y"), motion.T.round(3), strict=True)),
-        "speed": np.hypot(*motion.T).round(3),
+        "id": np.array([item.id for item, _ in rows], int),
+        "name": [item.name for item, _ in rows],
+        "class": [item.category for item, _ in rows],
+        "frame": motion.frames,
+        "time": motion.times.round(9),
+        **dict(zip(("x", "y", "width", "height"), boxes.T.round(_DECIMALS), strict=True)),
+        "confidence": np.round([state.confidence for _, state in rows], _DECIMALS),
+        "keyframe": np.array([state.keyframe for _, state in rows], int),
+        **dict(zip(("centroid_x", "centroid_y"), motion.pixels.T.round(_DECIMALS), strict=True)),
+        **dict(zip(("position_x", "position_y"), motion.positions.T.round(decimals), strict=True)),
+        "perimeter": (measured.pop("perimeter") * calibration.scale).round(decimals),
+        "length_unit": [unit["length"]] * len(rows),
+        **dict(zip(("velocity_x", "velocity_y"), motion.velocities.T.round(decimals), strict=True)),
+        "speed": motion.speeds.round(decimals),
+        "speed_unit": [unit["speed"]] * len(rows),
+        "area": motion.areas,
+        "area_unit": [unit["area"]] * len(rows),
         **measured,
     }
 
@@ -53,7 +59,7 @@ def _measure_frames(
     for row, (frame, mask) in enumerate(zip(frames.tolist(), masks, strict=True)):
         if mask:
             rows_by_frame.setdefault(frame, []).append(row)
-    table = {name: np.full(len(frames), np.nan) for name in ("centroid_x", "centroid_y", "area", "perimeter", "angle")}
+    table = {name: np.full(len(frames), np.nan) for name in ("perimeter", "angle")}
     for done, (frame, rows) in enumerate(sorted(rows_by_frame.items()), 1):
         present = [mask for row in rows if (mask := masks[row])]
         table["angle"][rows] = [mask.angle() for mask in present]
@@ -64,7 +70,7 @@ def _measure_frames(
                 table[name][np.take(rows, places)] = columns[name]
         if progress:
             progress(done / len(rows_by_frame))
-    return {**table, "perimeter": table["perimeter"].round(3), "angle": table["angle"].round(2)}
+    return {**table, "angle": table["angle"].round(2)}
 
 
 def _measure(masks: list[PackedMask], image: NDArray[Any]) -> list[tuple[Any, dict[str, NDArray[Any]]]]:

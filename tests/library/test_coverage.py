@@ -42,8 +42,8 @@ def test_updates_agree_with_starting_afresh():
 
 def test_one_lost_frame_in_ten_thousand_still_shows():
     coverage = coverage_of("K" + "t" * 7000 + "x" + "t" * 2998)
-    picture = coverage.picture(500, 10, (0, 0, 255))
-    assert np.flatnonzero(picture[0, :, 2] != 255).tolist() == [350]
+    picture = coverage.picture(500, 10)
+    assert np.flatnonzero(picture[0, :, 0] > picture[0, :, 2]).tolist() == [350]
     assert (picture[:, 100, 3] == 255).sum() == 8
     assert coverage_of("K" * 1000).spread_keyframes(4) == [0, 250, 500, 750]
 

@@ -71,7 +71,7 @@ class TrackMode(Mode):
             return own
         if not item:
             verb = "Click" if isinstance(self.tool.value, PickTool) else "Drag a box around"
-            return f"{verb} an object to follow, or press F to find what moves."
+            return f"{verb} an object to follow, or let “Find moving objects” offer some."
         if self._status(item) == Status.LOST:
             return f"“{item.name}” is lost here. Mark it if you see it, and press Track; or press A if it is absent."
         if isinstance(self.tool.value, PickTool):

@@ -64,8 +64,9 @@ class Lanes(QWidget):
                 font = self.font()
                 font.setPixelSize(self._row_height - 3)
                 painter.setFont(font)
+            gap = self._row_height // 8
             for row, item in enumerate(objects[first : first + MOST_ROWS]):
-                strip = QRectF(area.left(), row * self._row_height + 1, area.width(), self._row_height - 2)
+                strip = QRectF(area.left(), row * self._row_height + gap, area.width(), self._row_height - 2 * gap)
                 self._draw_lane(painter, item, strip)
             veil = theme.shade(0)
             veil.setAlphaF(0.7)
@@ -154,7 +155,7 @@ class Lanes(QWidget):
         width, height = (round(side * self.devicePixelRatioF()) for side in (area.width(), area.height()))
         if (item, width, height) not in self._strips:
             coverage = self._coverages.of(item)
-            pixels = coverage.picture(width, height, item.color).tobytes()
+            pixels = coverage.picture(width, height).tobytes()
             image = QImage(pixels, width, height, QImage.Format.Format_RGBA8888).copy()
             places = map(self._scrubber.x_of, coverage.spread_keyframes(int(area.width()) // DIAMOND_SPACING))
             self._strips[item, width, height] = image, list(places)

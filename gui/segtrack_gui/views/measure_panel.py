@@ -52,7 +52,7 @@ class MeasurePanel(QWidget):
         self.no_origin = action(
             self, "Remove the &origin", lambda: kinematics.calibrate(origin=None), icon="mdi6.close"
         )
-        self._origin, self._no_line = ElidedLabel(role="muted"), ElidedLabel("None: pixels", "muted")
+        self._origin, self._no_line = ElidedLabel(role="muted"), ElidedLabel("None, so in pixels", "muted")
         self._figures = QWidget()
         self.figures = {name: ElidedLabel() for name in ("x", "y", "Speed", "Area")}
         grid = QGridLayout(self._figures)
@@ -98,6 +98,8 @@ class MeasurePanel(QWidget):
         for widget in (self.length, self.unit):
             widget.setHidden(not calibration.line)
         self._origin.setText("Pixel {:.0f}, {:.0f}".format(*calibration.origin) if calibration.origin else "Top left")
+        self._removers[0].setHidden(not calibration.line)
+        self._removers[1].setHidden(not calibration.origin)
         self.no_ruler.setEnabled(bool(calibration.line) and self._active.value)
         self.no_origin.setEnabled(bool(calibration.origin) and self._active.value)
 
@@ -119,5 +121,7 @@ def _joined(*widgets: QWidget) -> QWidget:
 
 def _removable(field: Field, button: QWidget) -> Field:
     """The button goes just before the control, which so stays in line with the others."""
+    field.setFixedHeight(button.sizeHint().height())
+    field.grid.setColumnStretch(0, 1)
     field.grid.addWidget(button, 0, 0, Qt.AlignmentFlag.AlignRight)
     return field

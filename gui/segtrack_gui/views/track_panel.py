@@ -30,10 +30,18 @@ class TrackPanel(QWidget):
         )
         self.absent = action(self, "Mark &absent", tracking.mark_absent, "A", help=ABSENT_HELP)
         self.clear = action(
-            self, "&Clear frame", tracking.clear_frame, "C", help="Forget the selected object's keyframe or result here"
+            self,
+            "&Clear frame",
+            tracking.clear_frame,
+            "Shift+K",
+            help="Forget the selected object's keyframe or result here",
         )
-        self.clear_tracked = action(self, "Clear what was tracked in the &range", tracking.clear_tracked, "Shift+C")
-        self.search = action(self, "&Find moving objects", moving.find, "F", icon="mdi6.motion-sensor", help=FIND_HELP)
+        self.clear_tracked = action(
+            self, "Clear what was tracked in the &range", tracking.clear_tracked, "Ctrl+Shift+K"
+        )
+        self.search = action(
+            self, "&Find moving objects", moving.find, "Ctrl+F", icon="mdi6.motion-sensor", help=FIND_HELP
+        )
         self.only.setIconText("Selected only")
         self.button, self.add_all = _primary("Track"), _primary("Add all")
         self.button.setToolTip(self.toggle.toolTip())
