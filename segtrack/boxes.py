@@ -37,6 +37,11 @@ class Box(NamedTuple):
         right, bottom = min(self.x + self.w, other.x + other.w), min(self.y + self.h, other.y + other.h)
         return Box(left, top, right - left, bottom - top) if right > left and bottom > top else None
 
+    def iou(self, other: "Box") -> float:
+        """The area that both cover, as a share of the area that either does."""
+        shared = common.w * common.h if (common := self.intersection(other)) else 0
+        return shared and shared / (self.w * self.h + other.w * other.h - shared)
+
     def clipped(self, shape: tuple[int, ...]) -> "Box | None":
         """The part inside a frame of this (height, width), or None if that is less than a pixel wide or high."""
         left, top = max(self.x, 0), max(self.y, 0)

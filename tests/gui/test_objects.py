@@ -59,6 +59,14 @@ def test_a_class_is_typed_once_and_then_has_a_number(user, three):
     assert user.editor.objects.category.currentText() == "object"
 
 
+def test_escape_drops_a_half_typed_class(user, three):
+    user.press("C")
+    QTest.keyClicks(user.window.focusWidget(), "ca")
+    QTest.keyClick(user.window.focusWidget(), Qt.Key.Key_Escape)
+    assert user.pane.hasFocus()
+    assert three[2].category == user.editor.objects.category.currentText() == "object"
+
+
 def test_a_name_of_ones_own_outlasts_a_change_of_class(user, three):
     user.press("F2")
     user.type_into(user.window.focusWidget(), "Rex")

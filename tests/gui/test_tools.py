@@ -121,11 +121,10 @@ def test_polygons_add_cut_and_start_the_next_object(user, stripes):
     user.open(stripes)
     user.press("P")
     square(5, 5, 10)
-    square(10, 10, 10)
+    square(10, 10, 10, keys=SHIFT)
     square(7, 7, 2, button=RIGHT)
-    square(5, 30, 5, keys=SHIFT)
-    square(40, 5, 10)
-    assert [item.states[0].packed_mask.area for item in user.objects] == [175 - 4 + 25, 100]
+    square(15, 15, 10)
+    assert [item.states[0].packed_mask.area for item in user.objects] == [175 - 4, 100]
 
 
 @pytest.mark.parametrize("key", ["Backspace", "Ctrl+Z"])
@@ -148,13 +147,13 @@ def test_each_plain_box_is_an_object_without_a_mask(user, stripes):
     assert mask(user) is None
 
 
-def test_a_box_apart_from_the_selected_object_makes_the_next(user, stripes):
+def test_a_box_is_a_second_try_at_the_selected_object_or_makes_the_next(user, stripes):
     user.open(stripes)
     user.press("R")
-    user.drag((18, 0), (35, 48))
+    user.drag((15, 0), (45, 48))
     user.drag((18, 0), (43, 48))
-    user.drag((48, 10), (60, 30))
-    assert [mask(user, place)[20, [38, 54]].tolist() for place in (0, 1)] == [[True, False], [False, True]]
+    user.drag((39, 10), (60, 30))
+    assert [mask(user, place)[20, [30, 54]].tolist() for place in (0, 1)] == [[True, False], [False, True]]
 
 
 @pytest.mark.parametrize(
@@ -240,6 +239,33 @@ def test_tools_correct_a_tracked_mask_in_its_own_frame(user, clip):
         user.press(key)
     user.click(32, 24)
     assert (after[11].box, after[11].keyframe) == (None, True)
+
+
+def test_a_polygon_replaces_a_tracked_mask(user, clip):
+    user.open(clip)
+    user.drag((8, 16), (20, 28))
+    for key in "TP":
+        user.press(key)
+    corners(user, (35, 10), (50, 10), (50, 20), (35, 20), (35, 10))
+    assert [item.states[11].box for item in user.objects] == [(35, 10, 15, 10)]
+
+
+def test_a_click_counts_even_if_the_tool_is_changed_before_the_frame_is_segmented(user, clip):
+    user.open(clip)
+    user.press("W", settle=False)
+    user.click(12, 20, settle=False)
+    user.press("B")
+    assert boxes(user) == [(8, 16, 12, 12)]
+
+
+def test_one_pane_takes_the_room_of_both(user, stripes):
+    user.open(stripes)
+    scale = user.document.viewport.scale
+    user.press("Z")
+    assert not user.editor.panes.result.isVisible()
+    assert user.document.viewport.scale > 1.2 * scale
+    user.press("Z")
+    assert user.document.viewport.scale == pytest.approx(scale, rel=0.01)
 
 
 def test_the_opacity_sets_the_tint_and_carries_over(user, stripes, clip):

@@ -22,7 +22,7 @@ Reshape = Callable[[PackedMask | None], PackedMask | None]
 
 REMEMBERED_PROMPTS = 200
 """After undoing up to this many clicks, the next one acts as if they had never been made."""
-DEFAULTS = {"brush size": 15, "opacity": 35}
+DEFAULTS = {"brush size": 15, "opacity": 35, "panes": 2}
 
 
 @dataclass(eq=False)
@@ -58,8 +58,7 @@ class _Target:
     """None until the first mask has made the object."""
     index: int
     category: str
-    extent: Box | None
-    """Of the gesture that began it."""
+    extent: Box
     waiting: deque[Edit] = field(default_factory=deque)
 
     @property
@@ -82,7 +81,10 @@ class Editing:
         """In picture pixels."""
         self.opacity = self._remembered("opacity")
         """Of the tint on masks, per cent."""
-        self.swaths_changed = Event()
+        self.panes = self._remembered("panes")
+        """One leaves more room for drawing."""
+        self.progressed = Event()
+        """An edit was made or dropped."""
         self._worker = document.worker()
         self._targets: list[_Target] = []
         self._draft: _Target | None = None
@@ -99,11 +101,23 @@ class Editing:
         return bool(self.document.selected.value or self._draft)
 
     @property
+    def waiting(self) -> list[Edit]:
+        """For the frame on the screen."""
+        index = self.document.playhead.scene.value.frame.index
+        return [edit for target in self._targets if target.index == index for edit in target.waiting]
+
+    @property
     def swaths(self) -> list[Swath]:
         """Finished strokes whose pixels are not yet in the masks on the screen."""
+        return [*self._applied, *(edit.swath for edit in self.waiting if edit.swath)]
+
+    @property
+    def marked_box(self) -> Box | None:
+        """Where the user has put the present object in the frame on the screen, or is about to."""
         index = self.document.playhead.scene.value.frame.index
-        waiting = [edit.swath for target in self._targets if target.index == index for edit in target.waiting]
-        return [*self._applied, *filter(None, waiting)]
+        if item := self.document.selected.value:
+            return state.box if (state := item.states.get(index)) and state.keyframe else None
+        return self._draft.extent if self._draft and self._draft.index == index else None
 
     def hold_frame(self) -> int:
         """Stop playback and tracking at the frame on the screen, and give its index."""
@@ -120,10 +134,8 @@ class Editing:
         return True
 
     def ask(self, edit: Edit, extent: Box | None = None) -> None:
-        """Change the selected object, or make one. A shape whose `extent` is apart from that object makes the next."""
-        index = self.hold_frame()
-        if extent and (marked := self._marked_box(index)) and not marked.intersection(extent):
-            self.document.start_new_object()
+        """Change the selected object, or make one, which is expected to lie within `extent`."""
+        index, extent = self.hold_frame(), extent or Box(0, 0, *self.document.viewport.picture_size)
         if not self.allows(item := self.document.selected.value):
             return
         same = (each for each in self._targets if (each.item is item if item else each is self._draft))
@@ -168,7 +180,7 @@ class Editing:
                     self._apply(target, edit, prompt)
             if edit.swath and revision != self.document.revision:
                 self._applied.append(edit.swath)
-        self.swaths_changed.announce()
+        self.progressed.announce()
         self.advance()
 
     def _apply(self, target: _Target, edit: Edit, prompt: Prompt) -> None:
@@ -193,14 +205,8 @@ class Editing:
     def _fail(self, target: _Target, error: Exception) -> None:
         target.waiting.clear()
         self.document.jobs.report(error)
-        self.swaths_changed.announce()
+        self.progressed.announce()
         self.advance()
-
-    def _marked_box(self, index: int) -> Box | None:
-        """Where the user has put the present object in this frame."""
-        if item := self.document.selected.value:
-            return state.box if (state := item.states.get(index)) and state.keyframe else None
-        return self._draft.extent if self._draft else None
 
     def _remembered(self, name: str) -> Value[int]:
         kept = self.document.remembered.setdefault("tools", {})
@@ -218,4 +224,4 @@ class Editing:
         """What was asked before an undo must not arrive after it."""
         self._targets, self._draft = [], None
         self._worker.cancel()
-        self.swaths_changed.announce()
+        self.progressed.announce()

@@ -12,6 +12,9 @@ from segtrack_gui.models.segmenter import Segmenter
 
 Gesture = Callable[[Prompt, Segmentation], Prompt]
 
+SAME_OBJECT = 0.4
+"""A box with this IoU is a second try at the selected object. Less would take its neighbours for it."""
+
 
 class Picker:
     """Gestures are taken at once, and wait for the segmentation if it is not ready."""
@@ -20,6 +23,8 @@ class Picker:
         self._editing = Editing.of(document)
         self._segmenter = segmenter
         segmenter.changed.subscribe(self._editing.advance)
+        for event in (self._editing.progressed, document.playhead.scene):
+            event.subscribe(self._stop_awaiting)
 
     def mark(self, pixels: Sequence[Pixel], inside: bool, exact: bool) -> None:
         """With `exact`, the regions under the pixels change sides and nothing else does."""
@@ -27,6 +32,8 @@ class Picker:
             self._ask("Pick", partial(Prompt.with_regions if exact else Prompt.marked, pixels=pixels, inside=inside))
 
     def enclose(self, box: Box) -> None:
+        if (marked := self._editing.marked_box) and marked.iou(box) < SAME_OBJECT:
+            self._editing.document.start_new_object()
         self._ask("Box", partial(Prompt.enclosed, box=box), box)
 
     def _ask(self, title: str, gesture: Gesture, extent: Box | None = None) -> None:
@@ -39,3 +46,8 @@ class Picker:
         self._editing.hold_frame()
         segmenter.analysis.resume()
         self._editing.ask(Edit(title, prepare, lambda: bool(segmenter.current or segmenter.busy)), extent)
+        segmenter.awaited.set(bool(self._editing.waiting))
+
+    def _stop_awaiting(self) -> None:
+        if not self._editing.waiting:
+            self._segmenter.awaited.set(False)

@@ -11,7 +11,7 @@ from segtrack.segmentation import VIEWS, Segmentation, segment
 from segtrack.settings import SegmentSettings
 from segtrack_gui.models.choices import Choices
 from segtrack_gui.models.document import Document
-from segtrack_gui.models.events import Event, Value
+from segtrack_gui.models.events import Event, Value, follow
 from segtrack_gui.models.frame_analysis import Analyzed, FrameAnalysis, Request
 from segtrack_gui.models.jobs import Job
 from segtrack_gui.models.scenes import Frame
@@ -40,7 +40,11 @@ class Segmenter:
     def __init__(self, document: Document, active: Value[bool]) -> None:
         self.choices = Choices(SegmentSettings, document.remembered)
         self.view = Value(next(iter(VIEWS)))
-        self.analysis = FrameAnalysis(document, active, "Segmenting", self._request, self._segment, self.choices)
+        self.awaited = Value(False)
+        """A click needs the result, even if the user has gone on to another tool."""
+        wanted = Value(False)
+        follow(lambda: wanted.set(active.value or self.awaited.value), active, self.awaited)
+        self.analysis = FrameAnalysis(document, wanted, "Segmenting", self._request, self._segment, self.choices)
         self.changed = Event()
         """`current` or `busy` may be different."""
         self._painter = document.worker(interrupts=False)

@@ -63,7 +63,7 @@ class SegmentMode(Mode):
         if own := self.tool.value.hint():
             return own
         if isinstance(self.tool.value, BoxTool):
-            again = f"A box that touches “{item.name}” outlines it again, and one elsewhere" if item else "A box"
+            again = f"A box around “{item.name}” outlines it again, and one elsewhere" if item else "A box"
             return f"{again} makes an object of what it holds. A click selects an object."
         if item:
             return (

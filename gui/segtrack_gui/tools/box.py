@@ -56,7 +56,7 @@ class PlainBoxTool(BoxTool):
         """In a video, the selected object gets the box in a frame where the user has not yet marked it."""
         document, index = self._editing.document, self._editing.hold_frame()
         item = document.selected.value
-        if not item or ((state := item.states.get(index)) and state.keyframe):
+        if not item or self._editing.marked_box:
             document.selected.set(document.project.add_object(frame=index, box=box))
         elif self._editing.allows(item):
             document.project.set_keyframe(item, index, box=box)

@@ -16,7 +16,7 @@ class Pointer:
         self._click: Point | None = None
         for tool in tools:
             tool.abandoned.subscribe(self._abandon)
-        for event in (editing.swaths_changed, *(tool.sketch for tool in (*tools, self.selector))):
+        for event in (editing.progressed, *(tool.sketch for tool in (*tools, self.selector))):
             event.subscribe(self.sketched.announce)
         chosen.subscribe(self._switch)
 

@@ -1,8 +1,8 @@
 """Click the corners of a shape, or drag along its edge."""
 
 import math
+from functools import partial
 
-from segtrack.boxes import Box
 from segtrack.mask_edits import difference, polygon_mask, union
 from segtrack_gui.models.editing import Edit, Editing
 from segtrack_gui.models.marks import WHITE, Dot, Line, Mark
@@ -24,7 +24,7 @@ class PolygonTool(Tool):
     title = "Polygon"
     icon = "mdi6.vector-polygon"
     key = "P"
-    help = "Click the corners of an object, or drag along its edge. Start with the right button or Alt to cut away"
+    help = "Click the corners of an object, or drag along its edge. Start with Shift to add, or the right button to cut"
 
     def __init__(self, editing: Editing) -> None:
         super().__init__()
@@ -38,7 +38,8 @@ class PolygonTool(Tool):
         if self._corners:
             return "Enter, a double click or the first corner closes the shape. Backspace takes a corner back."
         if item := self._editing.document.selected.value:
-            return f"A shape that touches “{item.name}” adds to it, and the right button cuts. N starts a new object."
+            does = "makes the next object" if self._editing.marked_box else "outlines it in this frame"
+            return f"Start with Shift to add to “{item.name}”, or the right button to cut. Any other shape {does}."
         return "Click the corners of an object, or drag along its edge."
 
     @property
@@ -68,12 +69,18 @@ class PolygonTool(Tool):
         if len(corners := self._corners) < 3:
             return
         self.abandon()
-        cuts, shape = self._first.removes, self._viewport.picture_size[::-1]
-        if not cuts or self._editing.has_object:
-            combine, (xs, ys) = difference if cuts else union, zip(*corners, strict=True)
-            edit = Edit.reshaping("Polygon", lambda mask: combine(mask, polygon_mask(shape, corners)))
-            extent = Box.between((min(xs), min(ys)), (max(xs), max(ys)))
-            self._editing.ask(edit, None if cuts or self._first.exact else extent)
+        editing, shape = self._editing, self._viewport.picture_size[::-1]
+        drawn = partial(polygon_mask, shape, corners)
+        if self._first.removes:
+            if editing.has_object:
+                editing.ask(Edit.reshaping("Cut", lambda mask: difference(mask, drawn())))
+        elif self._first.exact:
+            editing.ask(Edit.reshaping("Polygon", lambda mask: union(mask, drawn())))
+        else:
+            # In a video, the shape outlines the selected object if the user has not yet marked that in this frame.
+            if editing.marked_box:
+                editing.document.start_new_object()
+            editing.ask(Edit.reshaping("Polygon", lambda _: drawn(), may_empty=False))
 
     def retract(self) -> None:
         self._corners = self._corners[:-1]

@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from PyQt6.QtCore import QSignalBlocker, Qt
-from PyQt6.QtGui import QAction, QColor, QKeySequence
+from PyQt6.QtCore import QEvent, QObject, QPoint, QSignalBlocker, Qt
+from PyQt6.QtGui import QColor, QKeyEvent, QKeySequence
 from PyQt6.QtWidgets import QColorDialog, QComboBox, QHBoxLayout, QMenu, QToolButton, QVBoxLayout, QWidget
 
 from segtrack.mask_edits import fill_holes, grow_mask, remove_specks, shrink_mask
@@ -12,7 +12,7 @@ from segtrack_gui.models.document import Document
 from segtrack_gui.models.events import follow
 from segtrack_gui.models.objects import Objects
 from segtrack_gui.views import theme
-from segtrack_gui.views.controls import action, label, tool_button, tooltip
+from segtrack_gui.views.controls import action, label, separator, tool_button, tooltip
 from segtrack_gui.views.object_rows import ObjectRows
 
 TIDYINGS = (
@@ -39,7 +39,7 @@ class ObjectList(QWidget):
         more.setIcon(theme.icon("mdi6.dots-horizontal"))
         more.setToolTip("More for the selected objects")
         more.setAccessibleName(more.toolTip())
-        more.clicked.connect(lambda: self._menu.popup(more.mapToGlobal(more.rect().bottomLeft())))
+        more.clicked.connect(lambda: self._open_menu(more.mapToGlobal(more.rect().bottomRight())))
         self.rows.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.rows.customContextMenuRequested.connect(lambda point: self._menu.popup(self.rows.mapToGlobal(point)))
         header = QHBoxLayout()
@@ -62,6 +62,12 @@ class ObjectList(QWidget):
         layout.addLayout(footer)
         follow(self._show_classes, objects.classes)
         follow(self._show, document.changed, objects.chosen, objects.classes, document.playhead.scene)
+
+    def eventFilter(self, watched: QObject | None, event: QEvent | None) -> bool:
+        """Esc takes the focus from the class, and must not leave half a word there to be accepted."""
+        if isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape:
+            self.category.setEditText(self._objects.category)
+        return False
 
     def _build_actions(self) -> None:
         objects, chosen = self._objects, self._objects.chosen
@@ -98,8 +104,7 @@ class ObjectList(QWidget):
         entries = [self.new]
         describing = [self.rename, self.recolor, self.hiding, self.locking]
         for group in (describing, [classify, *self._numbered], self.tidyings, [self.merge, self.delete]):
-            entries += [separator := QAction(self), *group]
-            separator.setSeparator(True)
+            entries += [separator(self), *group]
         self.menus = {"&Object": entries}
         self._menu = QMenu(self)
         self._menu.addActions(entries[2:])
@@ -112,6 +117,7 @@ class ObjectList(QWidget):
         box.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         box.setAccessibleName("Class")
         box.setToolTip(tooltip("The class of the selected objects, and of new ones. C types one; 1 to 9 choose one"))
+        box.installEventFilter(self)
         box.activated.connect(self._accept_class)
         line, completer = box.lineEdit(), box.completer()
         assert line
@@ -121,6 +127,9 @@ class ObjectList(QWidget):
         line.returnPressed.connect(self._accept_class)
         line.editingFinished.connect(self._leave_class)
         return box
+
+    def _open_menu(self, top_right: QPoint) -> None:
+        self._menu.popup(top_right - QPoint(self._menu.sizeHint().width(), 0))
 
     def _type_class(self) -> None:
         self.category.setFocus()
@@ -155,7 +164,7 @@ class ObjectList(QWidget):
         self._shown_class = None
         for place, each in enumerate(self._numbered):
             each.setVisible(place < len(classes))
-            each.setText(f"Class {classes[place].replace('&', '&&')}" if place < len(classes) else "")
+            each.setText(f"Class: {classes[place].replace('&', '&&')}" if place < len(classes) else "")
 
     def _show(self) -> None:
         chosen, everything = self._objects.chosen.value, self._document.project.objects

@@ -4,7 +4,7 @@ from enum import Enum
 from itertools import groupby
 
 from PyQt6.QtCore import QEvent, QItemSelection, QModelIndex, QPoint, QRect, QSignalBlocker, QSize, Qt, pyqtSignal
-from PyQt6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter
+from PyQt6.QtGui import QColor, QHelpEvent, QIcon, QMouseEvent, QPainter
 from PyQt6.QtWidgets import QLineEdit, QListWidget, QStyledItemDelegate, QStyleOptionViewItem, QToolTip, QWidget
 
 from segtrack.project import ProjectObject
@@ -192,8 +192,8 @@ class _RowPainter(QStyledItemDelegate):
         painter.setPen(theme.shade(0.5 if item.hidden else 1))
         painter.drawText(text, middle, metrics.elidedText(item.name, ELIDE, text.width()))
         for part, names, is_set in (Part.LOCK, LOCKS, item.locked), (Part.EYE, EYES, item.hidden):
-            painter.setOpacity(1 if is_set else 0.35)
-            self._icons[names[is_set]].paint(painter, _middle(areas[part], 16))
+            look = QIcon.Mode.Normal if is_set else QIcon.Mode.Disabled
+            self._icons[names[is_set]].paint(painter, _middle(areas[part], 16), mode=look)
         painter.restore()
 
 

@@ -10,7 +10,7 @@ from segtrack_gui.models.events import Value, follow
 from segtrack_gui.modes.mode import Mode
 from segtrack_gui.tools.pointer import Pointer
 from segtrack_gui.views import theme
-from segtrack_gui.views.controls import ElidedLabel, label, tooltip
+from segtrack_gui.views.controls import ElidedLabel, action, label, tool_button, tooltip
 from segtrack_gui.views.pane import Pane
 from segtrack_gui.views.settings_form import Slider
 
@@ -37,8 +37,10 @@ class PanePair(QWidget):
         def show_header() -> None:
             for each in modes:
                 each.header.setHidden(each is not mode.value)
-            for widget in (tint, self.opacity):
+            for widget in drawing_aids:
                 widget.setVisible(mode.value.tints)
+            self.alone.setEnabled(mode.value.tints)
+            second.setHidden(mode.value.tints and editing.panes.value == 1)
 
         self._layout = QHBoxLayout(self)
         self._layout.setContentsMargins(0, 0, 0, 0)
@@ -46,9 +48,20 @@ class PanePair(QWidget):
         title = ElidedLabel(f"{document.project.path.name}  ·  {width} \N{MULTIPLICATION SIGN} {height}", "muted")
         self.opacity = _opacity_slider(editing.opacity)
         tint = label("Opacity", "muted")
-        self._add(self.source, [title, tint, self.opacity])
-        self._add(self.result, [each.header for each in modes])
-        follow(show_header, mode)
+        self.alone = action(
+            self,
+            "One pane",
+            lambda: editing.panes.set(1 if self.alone.isChecked() else 2),
+            "Z",
+            icon="mdi6.arrow-expand-horizontal",
+            help="Give the picture the room of both panes",
+        )
+        self.alone.setCheckable(True)
+        self.alone.setChecked(editing.panes.value == 1)
+        drawing_aids = [tint, self.opacity, tool_button(self.alone)]
+        self._add(self.source, [title, *drawing_aids])
+        second = self._add(self.result, [each.header for each in modes])
+        follow(show_header, mode, editing.panes)
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         width, height = self._picture_size
@@ -57,7 +70,7 @@ class PanePair(QWidget):
         stacks = stacked > beside * STACKING_GAIN
         self._layout.setDirection(QBoxLayout.Direction.TopToBottom if stacks else QBoxLayout.Direction.LeftToRight)
 
-    def _add(self, pane: Pane, titles: list[QWidget]) -> None:
+    def _add(self, pane: Pane, titles: list[QWidget]) -> QWidget:
         header = QWidget()
         header.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)  # So that the panes stay equal.
         header.setFixedHeight(HEADER_HEIGHT)
@@ -65,11 +78,14 @@ class PanePair(QWidget):
         row.setContentsMargins(theme.PADDING, 0, theme.PADDING, 0)
         for title in titles:
             row.addWidget(title, stretch=title is titles[0] or pane is self.result)
-        column = QVBoxLayout()
+        half = QWidget()
+        column = QVBoxLayout(half)
+        column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
         column.addWidget(header)
         column.addWidget(pane, 1)
-        self._layout.addLayout(column, 1)
+        self._layout.addWidget(half, 1)
+        return half
 
 
 def _opacity_slider(opacity: Value[int]) -> Slider:
