@@ -11,6 +11,8 @@ from numpy.typing import ArrayLike, NDArray
 from segtrack.boxes import Box
 from segtrack.errors import InputError
 
+_MOST_PLAIN_BYTES = 128  # Compressing so few would save little memory, and slow down images of many small regions.
+
 
 @dataclass(frozen=True)
 class PackedMask:
@@ -31,8 +33,13 @@ class PackedMask:
             return None
         crop = pixels[y : y + height, x : x + width]
         box = Box(x + origin[0], y + origin[1], width, height)
-        bits = zlib.compress(np.packbits(crop, axis=1).tobytes(), 1)
-        return cls(shape or (pixels.shape[0], pixels.shape[1]), box, int(np.count_nonzero(crop)), bits)
+        shape = shape or (pixels.shape[0], pixels.shape[1])
+        return cls.from_rows(shape, box, int(np.count_nonzero(crop)), np.packbits(crop, axis=1))
+
+    @classmethod
+    def from_rows(cls, shape: tuple[int, int], box: Box, area: int, rows: NDArray[np.uint8]) -> "PackedMask":
+        """From the bits in a tight box, each row padded to whole bytes. Nothing is checked."""
+        return cls(shape, box, area, zlib.compress(rows.tobytes(), level=int(rows.size > _MOST_PLAIN_BYTES)))
 
     @classmethod
     def from_bits(cls, shape: tuple[int, int], box: Box, bits: bytes) -> "PackedMask":

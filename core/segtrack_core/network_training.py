@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from segtrack_core.compiler import inlined, kernel, single, unsigned
+from segtrack_core.compiler import inlined, kernel, unsigned
 from segtrack_core.lanes import LANES, load, maximum, splat, sqrt, store, total, where
 from segtrack_core.network import Network
 
@@ -42,7 +42,7 @@ def train(learner: Learner, examples: NDArray[np.float32], order: NDArray[np.int
     """Take a step for each whole BATCH of the rows in `order`. A row holds the inputs, and then a label from 0 to 1."""
     weights, columns = learner.weights, examples.shape[1]
     first, second, output = weights[:columns], weights[columns:-2], weights[-2:]
-    gradient = np.empty_like(weights)
+    gradient = np.zeros_like(weights)
     # A last column of ones meets the row of biases.
     inputs, hidden = np.ones((BATCH, columns), np.float32), np.ones((BATCH, WIDTH + 1), np.float32)
     blame, back = np.empty((BATCH, WIDTH), np.float32), np.empty((BATCH, WIDTH), np.float32)
@@ -62,8 +62,9 @@ def train(learner: Learner, examples: NDArray[np.float32], order: NDArray[np.int
             low, high, bias = low + a * error, high + b * error, bias + error
             store(blame, row * WIDTH, where(a > 0, load(output, 0) * error, 0))
             store(blame, row * WIDTH + LANES, where(b > 0, load(output, LANES) * error, 0))
-        for lane, sums in enumerate((low, high, splat(single(bias)), splat(single(0)))):
-            store(gradient, gradient.size - 2 * WIDTH + lane * LANES, sums)
+        store(gradient, gradient.size - 2 * WIDTH, low)
+        store(gradient, gradient.size - WIDTH - LANES, high)
+        gradient[-1, 0] = bias
         _product(hidden, 1, WIDTH + 1, blame, gradient[columns:-2], -np.inf)
         for row in range(WIDTH):
             for column in range(WIDTH):

@@ -20,7 +20,7 @@ from segtrack_core.threads import map_items
 # The samples in a patch. More are finer, and slower.
 SAMPLES = 20_000
 # The room around the last mask, in object sizes and in pixels. More catches faster limbs, at a coarser resolution.
-MARGIN = 0.35
+MARGIN = 0.28
 EXTRA_MARGIN = 16
 # The remembered size of the object shrinks to this share a frame at most, so that a covered part can be regained.
 SIZE_MEMORY = 0.97
@@ -29,7 +29,7 @@ SIZE_MEMORY = 0.97
 MOST_LOOKS = 4.0
 LOOKS_BIAS = 0.5
 # The log-odds that the last shape gives. More is steadier, and keeps mistakes longer.
-SHAPE_ODDS = 2.0
+SHAPE_ODDS = 2.5
 # The log-odds fall by one over this distance from that shape, in object sizes. Further lets look-alikes join.
 REACH = 0.3
 # Evidence is shared over this many samples, and across this change in 8-bit Lab. More fills holes, and rounds corners.
@@ -37,9 +37,9 @@ SMOOTHING = 6.0
 EDGE_CONTRAST = 15.0
 
 # A mask with less than this share of its usual area has lost the object, and starts again from the box.
-WITHERED = 0.25
+WITHERED = 0.2
 # With no box to back it, a mask needs this share, and its pixels need these log-odds by their looks, on average.
-HEALTHY = 0.5
+HEALTHY = 0.35
 FAMILIAR = 0.5
 # The usual area shrinks to this share a frame at most. Lower follows a receding object, and also what hides it.
 AREA_MEMORY = 0.95

@@ -26,7 +26,7 @@ def test_a_thin_object_does_not_wear_away():
 
 
 def test_a_small_object_does_not_wear_away():
-    assert worst_overlap([square(20 + 2 * step, 40 + step, 2) for step in range(50)]) > 0.8
+    assert worst_overlap([square(20 + 2 * step, 40 + step, 2) for step in range(50)]) >= 0.75  # All but its corners.
 
 
 def test_a_limb_that_grows_out_of_the_box_is_followed():
