@@ -46,7 +46,7 @@ def follow_motion(before: NDArray[np.uint8], after: NDArray[np.uint8], chances: 
     sources = places + back
 
     def fetched(values: Plane) -> Plane:
-        return plane(cv2.remap(values, sources, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE))  # type: ignore[call-overload]
+        return plane(cv2.remap(values, sources, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE))
 
     carried, miss = fetched(chances), fetched(forth) + back
     trust = plane(1 / (1 + (miss[..., 0] ** 2 + miss[..., 1] ** 2) / ROUND_TRIP**2))

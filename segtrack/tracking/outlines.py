@@ -64,6 +64,7 @@ class _Outline(NamedTuple):
 class Outliner:
     mask: PackedMask | None
     """The latest mask: at first the one that was given, or else the one found in the box."""
+    _chances: Plane
 
     def __init__(self, frame: NDArray[np.uint8], box: Box, mask: PackedMask | None = None) -> None:
         self.mask = mask = mask or first_outline(frame, box)
