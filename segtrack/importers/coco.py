@@ -34,7 +34,7 @@ def read_coco(found: MaskImport, progress: Progress | None) -> None:
             if track is None or frame in tracks.get(track, ()):
                 track = object()
             if track not in tracks:
-                category = classes.get(str(each.get("category_id"))) or "object"
+                category = classes.get(str(each.get("category_id"))) or found.project.default_category
                 found.entries.append((each.get("name") or None, category, tracks.setdefault(track, {})))
             tracks[track][frame] = state
         if progress:

@@ -1,80 +1,69 @@
-"""Label images, alone, as the pages of a file, or in a folder as in DAVIS."""
+"""Label images: alone, as the pages of a file, in a folder as in DAVIS, or with a picture or folder for each object."""
 
-from collections.abc import Iterator
-from contextlib import closing
 from pathlib import Path
 
-import numpy as np
-from numpy.typing import NDArray
-from PIL import Image, ImageSequence
-
-from segtrack.exporters.davis import PALETTE, VOID
+from segtrack.importers.label_files import label_pages, masks_by_id
 from segtrack.importers.results import MaskImport
-from segtrack.labels import region_masks
-from segtrack.media.failures import unreadable
+from segtrack.media import IMAGE_SUFFIXES
+from segtrack.media.failures import reading, unreadable
 from segtrack.media.folder_pages import frame_files
-from segtrack.media.formats import image_format
-from segtrack.media.pillow_pages import open_unguarded
+from segtrack.project import Project
 from segtrack.settings import Progress
 from segtrack.states import State
-
-_FEW_SHADES = 8  # With more than this, and none in flat areas, they are a soft edge or a photo.
+from segtrack_core.threads import stage
 
 
 def read_label_images(found: MaskImport, progress: Progress | None) -> None:
-    files, name = [found.path], found.project.name
-    if found.path.is_dir():
-        clips = (path for path in sorted(found.path.glob("Annotations/*/*"), reverse=True) if path.name == name)
-        files = frame_files(next(clips, found.path))
-        if found.project.video.is_still:
-            files = [file for file in files if file.stem in (name, f"{name}.labels")][:1] or files
+    path = _own_part(found.path, found.project) if found.path.is_dir() else found.path
+    parts = _object_parts(path) or [path]
+    for done, part in enumerate(parts):
+        tracks = _tracks(found, part, stage(progress, done / len(parts), (done + 1) / len(parts)))
+        name = _object_name(part) if part != path and len(tracks) == 1 else None
+        found.entries += [(name, found.project.default_category, states) for states in tracks]
+
+
+def _own_part(folder: Path, project: Project) -> Path:
+    """What belongs to this project, in a folder that may hold the masks of many."""
+    name = project.name
+    if project.video.is_still:
+        files = sorted(file for file in folder.iterdir() if file.suffix.lower() in IMAGE_SUFFIXES)
+        own = (file for stem in (f"{name}.labels", name) for file in files if file.stem == stem)
+        if file := next((file for file in own if not file.samefile(project.path)), None):
+            return file
+    roots = [root / "Annotations" for root in (folder, folder / "davis")]
+    # The largest size comes last by name: 480p, then Full-Resolution.
+    homes = [home for root in roots for home in (*sorted(root.glob("*"), reverse=True), root)]
+    places = [*(home / name for home in homes), folder / f"{name}.labels", folder / f"{name}.masks"]
+    return next(filter(Path.is_dir, places), folder)
+
+
+def _object_parts(path: Path) -> list[Path]:
+    """The picture or folder of each object, if these are laid out as the `masks` format has them."""
+    if path.suffix != ".masks" or not path.is_dir():
+        return []
+    parts = [part for part in path.iterdir() if not part.name.startswith(".")]
+    parts = [part for part in parts if part.is_dir() or part.suffix.lower() in IMAGE_SUFFIXES]
+    return sorted(parts, key=lambda part: (len(part.stem.partition("-")[0]), part.name))
+
+
+def _object_name(part: Path) -> str | None:
+    return part.stem.partition("-")[2].replace("-", " ").strip() or None
+
+
+def _tracks(found: MaskImport, path: Path, progress: Progress | None) -> list[dict[int, State]]:
+    """The keyframes of each id in a file or in a folder of frames."""
+    files = frame_files(path) if path.is_dir() else [path]
     objects: dict[int, dict[int, State]] = {}
-    for done, (file, first) in enumerate(zip(files, found.frames_of([file.stem for file in files]), strict=True), 1):
-        for frame, ids in enumerate(_pages(file), first):
-            if frame >= len(found.project.video):
-                raise unreadable(file, "it has more pages than there are frames")
-            found.check_shape(ids.shape)
-            used = np.unique(ids[ids > 0])
-            masks = region_masks(np.where(ids > 0, np.searchsorted(used, ids), -1), (ids.shape[0], ids.shape[1]))
-            for id, mask in zip(used.tolist(), masks, strict=True):
-                if state := found.keyframe(mask):
-                    objects.setdefault(id, {})[frame] = state
-            if progress:
-                progress(done / len(files))
-    found.entries = [(None, "object", objects[id]) for id in sorted(objects)]
-
-
-def _pages(path: Path) -> Iterator[NDArray[np.integer]]:
-    if (plugin := image_format(path)) in (None, "Heif"):
-        raise unreadable(path, "it is neither a label image nor a COCO .json file")
-    with closing(open_unguarded(path, str(plugin))) as image:
-        for page in ImageSequence.Iterator(image):
-            yield _ids(page, path)
-
-
-def _ids(image: Image.Image, path: Path) -> NDArray[np.integer]:
-    if image.mode == "P":
-        ids = np.asarray(image)
-        return np.where(ids == VOID, 0, ids) if bytes((image.getpalette() or [])[:9]) == PALETTE[:9] else ids
-    if image.mode[0] in "IF":
-        values = np.asarray(image)
-        if (values % 1).any():
-            raise unreadable(path, "its values are not whole numbers")
-        return values.astype(np.int32)
-    red, green, blue, alpha = np.asarray(image.convert("RGBA")).transpose(2, 0, 1)
-    ids = red.astype(np.int32) << 16 | green.astype(np.int32) << 8 | blue
-    if alpha.min() < 128:
-        ids = np.where(alpha < 128, 0, ids + 1)
-        return (ids > 0).astype(np.int32) if _is_shaded(ids, ids > 0) else ids
-    ids[ids == int.from_bytes(PALETTE[-3:])] = 0
-    between = (ids > 0) & (ids < 0xFFFFFF)
-    if not _is_shaded(ids, between):
-        return ids
-    if np.mean((green < 32) | (green > 223)) < 0.9 or (red != blue).any():
-        raise unreadable(path, "it looks like a photo, not a mask")
-    return np.where(green > 127, 0xFFFFFF, 0)
-
-
-def _is_shaded(ids: NDArray[np.int32], among: NDArray[np.bool_]) -> bool:
-    flat = (ids[1:, 1:] == ids[:-1, 1:]) & (ids[1:, 1:] == ids[1:, :-1]) & among[1:, 1:]
-    return bool(2 * flat.sum() < among.sum()) and len(np.unique(ids[among])) > _FEW_SHADES
+    firsts = found.frames_of([file.stem for file in files], numbered=path.is_dir())
+    for done, (file, first) in enumerate(zip(files, firsts, strict=True), 1):
+        with reading(file):
+            for frame, ids in enumerate(label_pages(file), first):
+                if frame >= len(found.project.video):
+                    raise unreadable(file, "it has more pages than there are frames")
+                found.check_shape(ids.shape)
+                for id, mask in masks_by_id(ids).items():
+                    if state := found.keyframe(mask):
+                        objects.setdefault(id, {})[frame] = state
+                if progress:
+                    progress(done / len(files))
+    return [objects[id] for id in sorted(objects)]

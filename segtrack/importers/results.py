@@ -24,14 +24,17 @@ class MaskImport:
     """For `Project.add_objects`."""
     warning: str | None = None
 
-    def frames_of(self, stems: list[str]) -> list[int]:
-        """The frame of each picture: by the frames' own file names, else in order if all are there, else by number."""
+    def frames_of(self, stems: list[str], numbered: bool = False) -> list[int]:
+        """The frame of each picture: by the frames' own file names, else in order if all are there, else by number.
+
+        A lone picture goes into `frame`, unless it is `numbered` as in a folder of frames.
+        """
         video = self.project.video
         own = {source.stem: index for index, source in enumerate(video.sources)}
         numbers = [int(digits[-1]) if (digits := re.findall(r"\d+", stem)) else -1 for stem in stems]
         if len(own) > 1 and all(stem in own for stem in stems):
             frames = [own[stem] for stem in stems]
-        elif len(stems) == 1:
+        elif len(stems) == 1 and not (numbered and 0 <= numbers[0] < len(video)):
             frames = [self.frame]
         else:
             frames = np.argsort(np.argsort(numbers, kind="stable")).tolist() if len(stems) == len(video) else numbers

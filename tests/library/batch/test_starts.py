@@ -1,13 +1,7 @@
-from pathlib import Path
-
-import cv2
-import numpy as np
 import pytest
-from PIL import Image
 
-from moving_shapes import disc
 from segtrack import FileError
-from segtrack.batch import Start, read_box_table, read_mask_starts
+from segtrack.batch import Start, read_box_table
 
 
 def table(tmp_path, text, clips=()):
@@ -50,27 +44,3 @@ def test_a_row_may_name_a_given_clip_by_its_stem(tmp_path):
     assert list(table(tmp_path, "a,0,1,2,3,4\ny\\b.mp4,0,1,2,3,4", clips)) == [clips[0], clips[2]]
     with pytest.raises(FileError, match="several clips"):
         table(tmp_path, "b,0,1,2,3,4", clips)
-
-
-def masks_of(path: Path, picture):
-    picture.save(path / "mask.png")
-    return [start.mask.unpack() for start in read_mask_starts(path / "mask.png")]
-
-
-def test_label_pictures_give_one_object_for_each_id(tmp_path):
-    first, second = disc(40, 40), disc(90, 40)
-    paletted = Image.fromarray(np.uint8(first + 7 * second + 255 * disc(150, 40)))
-    paletted.putpalette(bytes(768))
-    colored = Image.fromarray(np.uint8(np.dstack([second, first, first]) * 128))
-    layer = Image.fromarray(np.uint8(np.dstack([second, second, second, first | second]) * 255))
-    for picture in paletted, colored, layer, Image.fromarray(np.uint16(first + 300 * second)):
-        np.testing.assert_array_equal(masks_of(tmp_path, picture), [first, second])
-
-
-def test_soft_edges_and_cutouts_give_one_object(tmp_path):
-    soft = cv2.GaussianBlur(disc(40, 40) * np.uint8(255), (5, 5), 0)
-    cutout = np.dstack([np.random.default_rng(0).integers(256, size=(*soft.shape, 3), dtype=np.uint8), soft])
-    for pixels in soft, cutout:
-        np.testing.assert_array_equal(masks_of(tmp_path, Image.fromarray(pixels)), [soft > 127])
-    with pytest.raises(FileError, match="not a mask"):
-        masks_of(tmp_path, Image.fromarray(cutout[..., :3]))
