@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from segtrack.boxes import Box
 from segtrack.errors import InputError
 from segtrack.masks import PackedMask
 from segtrack_core.region_statistics import region_geometry, region_sums
@@ -18,14 +19,14 @@ def region_masks(labels: ArrayLike, shape: tuple[int, int]) -> list[PackedMask]:
     if given.max() >= given.size:  # Sparse labels would need a table as long as the highest.
         given = np.where(given < 0, -1, np.unique(given, return_inverse=True)[1])
     dense = np.require(given, np.int32, ["C", "W"])
-    masks = (
-        PackedMask.pack(dense[top:bottom, left:right] == label, shape, (left, top))
-        for label, (left, top, right, bottom) in enumerate(
-            region_geometry(dense, max(int(dense.max()) + 1, 0))[:, :4].tolist()
-        )
-        if right > left
-    )
-    return [mask for mask in masks if mask]
+    geometry, masks = region_geometry(dense, max(int(dense.max()) + 1, 0)), []
+    used = np.flatnonzero(geometry[:, 4])
+    for label, left, top, right, bottom, area in zip(used.tolist(), *geometry[used, :5].T.tolist(), strict=True):
+        # Rows of whole bytes pack several times as fast, and the region has no pixel in the extra columns.
+        pixels = dense[top:bottom, left : right + (left - right) % 8] == label
+        rows = np.packbits(pixels, axis=1 if pixels.shape[1] % 8 else None)
+        masks.append(PackedMask.from_rows(shape, Box(left, top, right - left, bottom - top), area, rows))
+    return masks
 
 
 def mean_colors(labels: NDArray[np.int32], count: int, image: NDArray[np.uint8]) -> NDArray[np.uint8]:
