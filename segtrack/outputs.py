@@ -21,6 +21,10 @@ def checked_name(name: str) -> str:
     """A name from which outputs can be named without leaving their folder."""
     if not name.strip(".") or Path(name).name != name:
         raise InputError(f"An export cannot be called {name!r}; rename the file.")
+    try:
+        os.fsencode(name)
+    except UnicodeEncodeError:
+        raise InputError(f"This locale cannot spell the name {name}; use a UTF-8 one.") from None
     return name
 
 

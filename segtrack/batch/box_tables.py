@@ -10,6 +10,7 @@ from pathlib import Path
 from segtrack.batch.inputs import clips_in
 from segtrack.batch.track_task import Start
 from segtrack.errors import FileError, InputError
+from segtrack.project import UNCLASSIFIED
 
 _HEADINGS = {
     "clip": ("clip", "video", "file", "filename", "path"),
@@ -126,7 +127,7 @@ def _start(cells: dict[str, str], separator: str) -> Start:
         raise InputError(f"the box must be four numbers, not {cells['box']!r}")
     if frame < 0 or not frame.is_integer():
         raise InputError(f"the frame must be a whole number from 0, not {cells['frame']!r}")
-    return Start(int(frame), box, name=cells.get("name") or None, category=cells.get("category") or "object")
+    return Start(int(frame), box, name=cells.get("name") or None, category=cells.get("category") or UNCLASSIFIED)
 
 
 def _number(text: str, column: str, separator: str) -> float:

@@ -69,7 +69,7 @@ class QuantizeTask(_ImageTask):
         check_formats(self.formats, PALETTE_FORMATS)
         self.recipe(Path())  # Refuses a wrong colour once, and not for each image.
 
-    def prepared(self, sources: list[Path], progress: Progress | None) -> Self:
+    def prepared(self, sources: list[Path], folder: Path, progress: Progress | None) -> Self:
         if not self.shared or self.palette is not None:
             return self
 

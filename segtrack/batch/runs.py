@@ -47,7 +47,7 @@ def run_batch(
     sources = without_outputs(found, folder, records)
     names = output_names(sources, folder, records)
     try:
-        task = task.prepared(list(sources.values()), progress)
+        task = task.prepared(list(sources.values()), folder, progress)
     except Cancelled:
         return Report([*failures, *(Outcome(source, "pending") for source in sources.values())], stopped=True)
 

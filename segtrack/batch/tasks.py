@@ -39,8 +39,8 @@ class Task(ABC):
     @abstractmethod
     def make(self, source: Path, formats: list[str], delivery: Delivery, progress: Progress) -> None: ...
 
-    def prepared(self, sources: list[Path], progress: Progress | None) -> Self:
-        """The task to run on each source, after any work that takes them all."""
+    def prepared(self, sources: list[Path], folder: Path, progress: Progress | None) -> Self:
+        """The task to run on each source, after any work that takes them all. `folder` is for the outputs."""
         return self
 
 

@@ -1,19 +1,20 @@
 """Tracking as a batch task."""
 
+import contextlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import segtrack
 from segtrack.batch.deliveries import Delivery
 from segtrack.batch.inputs import clips_in
 from segtrack.batch.records import digest
 from segtrack.batch.tasks import Task, check_formats, deliver_project
-from segtrack.errors import Cancelled, InputError
+from segtrack.errors import Cancelled, InputError, SegtrackError
 from segtrack.exporters import FORMATS, output_paths
 from segtrack.masks import PackedMask
-from segtrack.project import Project, ProjectObject
+from segtrack.project import UNCLASSIFIED, Project, ProjectObject
 from segtrack.settings import ExportSettings, MotionSettings, Progress, TrackSettings
 from segtrack_core.threads import stage
 
@@ -29,7 +30,7 @@ class Start:
     box: Sequence[float] | None = None
     mask: PackedMask | None = None
     name: str | None = None
-    category: str = "object"
+    category: str = UNCLASSIFIED
 
     def recipe(self) -> Any:
         mask = self.mask and (self.mask.shape, self.mask.box, digest(self.mask.bits.hex()))
@@ -68,6 +69,14 @@ class TrackTask(Task):
         starts, motion = [start.recipe() for start in self._starts(source)], self.detect and dict(self.motion_settings)
         return starts, motion, self.first, self.last, self.direction, dict(self.settings), dict(self.export_settings)
 
+    def prepared(self, sources: list[Path], folder: Path, progress: Progress | None) -> Self:
+        """Classes get their ids in the order of the inputs, and not in the order in which those are finished."""
+        classes = list(dict.fromkeys(name for source in sources for name in self._classes(source)))
+        for format in self.formats if len(classes) > 1 else []:
+            with contextlib.suppress(SegtrackError, OSError):  # Each input reports it when its turn comes.
+                FORMATS[format].declare(classes, folder, self.export_settings)
+        return self
+
     def make(self, source: Path, formats: list[str], delivery: Delivery, progress: Progress) -> None:
         project = Project(source)
         project.name = delivery.name
@@ -93,6 +102,13 @@ class TrackTask(Task):
 
     def _starts(self, source: Path) -> list[Start]:
         return [*self.starts, *self.starts_by_clip.get(source.resolve(), ())]
+
+    def _classes(self, source: Path) -> list[str]:
+        """An object's first start decides its class."""
+        objects: dict[object, str] = {}
+        for place, start in enumerate(self._starts(source)):
+            objects.setdefault(start.name or place, start.category)
+        return [*objects.values(), *[UNCLASSIFIED] * self.detect]
 
     def _add_objects(self, project: Project, starts: list[Start]) -> None:
         if not starts and not self.detect:

@@ -16,7 +16,7 @@ import typer
 
 from segtrack import batch
 from segtrack.commands.options import Command
-from segtrack.commands.terminal import progress_bar, say
+from segtrack.commands.terminal import print_paths, progress_bar, say, say_error
 from segtrack.errors import Cancelled
 
 if TYPE_CHECKING:
@@ -120,8 +120,7 @@ def _show(report: "Report", as_json: bool) -> None:
     if as_json:
         typer.echo(json.dumps(report.as_json()))
     else:
-        for path in *(path for outcome in report.outcomes for path in outcome.outputs), *report.combined:
-            typer.echo(typer.format_filename(path))
+        print_paths([*(path for outcome in report.outcomes for path in outcome.outputs), *report.combined])
     for warning in (warning for outcome in report.outcomes for warning in outcome.warnings):
         say(f"Warning: {warning}")
     for outcome in report.outcomes:
@@ -129,7 +128,7 @@ def _show(report: "Report", as_json: bool) -> None:
             culprit = (
                 f"{outcome.source}: " if len(report.outcomes) > 1 and outcome.source.name not in outcome.error else ""
             )
-            say(f"Error: {culprit}{outcome.error}{' Add --overwrite to replace it.' * outcome.needs_overwrite}")
+            say_error(culprit + outcome.error, outcome.needs_overwrite)
     counts = ", ".join(f"{count:,} {_COUNTED[status]}" for status, count in report.counts.items() if count)
     if report.stopped:
         say(f"Stopped: {counts}. Run the same command again to finish.")

@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 from segtrack.commands.options import Formats, with_settings
-from segtrack.commands.terminal import progress_bar, say
-from segtrack.errors import InputError, MediaChangedError, MediaMissingError, SegtrackError
+from segtrack.commands.terminal import print_paths, progress_bar, say, say_error
+from segtrack.errors import InputError, MediaChangedError, MediaMissingError, OutputExistsError, SegtrackError
 from segtrack.exporters import combine_exports, output_paths
 from segtrack.exporters import export as export_project
 from segtrack.outputs import check_targets
@@ -56,12 +56,14 @@ def export(
                             progress=progress,
                             **dict(settings),
                         )
-                    _print(written)
+                    print_paths(written)
+                if project.video.warning:
+                    say(f"Warning: {project.video.warning}")
             exported += 1
         except SegtrackError as error:
-            say(f"Error: {error}")
+            say_error(str(error), isinstance(error, OutputExistsError))
     for format in chosen if exported else []:
-        _print(combine_exports(format, output))
+        print_paths(combine_exports(format, output))
     if exported < len(files):
         raise typer.Exit(1)
 
@@ -73,8 +75,3 @@ def _load(file: Path, media: Path | None, accept_changed: bool) -> Project:
         raise InputError(f"{error} Give its place with --media.") from error
     except MediaChangedError as error:
         raise InputError(f"{error} Add --accept-changed to go on.") from error
-
-
-def _print(paths: list[Path]) -> None:
-    for path in paths:
-        typer.echo(typer.format_filename(path))

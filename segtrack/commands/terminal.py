@@ -1,14 +1,16 @@
-"""Progress bars and error messages. Both go to standard error, which leaves standard output to results."""
+"""What the commands print: results on standard output, and progress bars and messages on standard error."""
 
 import contextlib
 import functools
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
 from typing import Any
 
 import typer
 
 from segtrack.errors import SegtrackError
+from segtrack.exporters.yolo import is_frame_file
 from segtrack.settings import Progress
 
 
@@ -33,8 +35,18 @@ def progress_bar(title: str) -> Iterator[Progress]:
         yield lambda share: bar.update(task, total=1, completed=share)
 
 
+def print_paths(paths: Iterable[Path]) -> None:
+    """YOLO has no folder for each clip, so the folder that they share stands for their frames."""
+    for path in dict.fromkeys(path.parent if is_frame_file(path) else path for path in paths):
+        typer.echo(typer.format_filename(path))
+
+
 def say(message: str) -> None:
     typer.echo(typer.format_filename(message), err=True)
+
+
+def say_error(message: str, needs_overwrite: bool = False) -> None:
+    say(f"Error: {message}{' Add --overwrite to replace it.' * needs_overwrite}")
 
 
 def reporting_errors(command: Callable[..., None]) -> Callable[..., None]:
@@ -43,7 +55,7 @@ def reporting_errors(command: Callable[..., None]) -> Callable[..., None]:
         try:
             command(**arguments)
         except SegtrackError as error:
-            say(f"Error: {error}")
+            say_error(str(error))
             raise typer.Exit(1) from None
 
     return run

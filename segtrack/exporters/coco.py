@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from segtrack.errors import FileError
-from segtrack.exporters.data_sets import class_ids, locked, replace_text
+from segtrack.exporters.data_sets import class_ids, classes_of, locked, replace_text
 from segtrack.exporters.jobs import Format, Job
 from segtrack.exporters.polygons import polygons
 from segtrack.project import Project, ProjectObject
@@ -28,7 +28,7 @@ def _write(job: Job, path: Path, pictures: Path | None = None) -> None:
         return [(frame, item, _geometry(state, job.settings.polygons)) for item, state in project.visible(frame)]
 
     frames = job.map_frames(annotate, job.numbered(pictures))
-    categories = class_ids(project, job.folder / "coco")
+    categories = class_ids(classes_of(project), job.folder / "coco")
     own_files = not pictures and len(project.video.sources) == len(frames)
     document = {
         "info": {"description": project.name, "pictures": bool(pictures)},
@@ -110,5 +110,6 @@ FORMAT = Format(
     _paths,
     _write,
     settings=("pictures", "polygons"),
+    declare=lambda classes, folder, _: class_ids(classes, folder / "coco"),
     combine=_combine,
 )

@@ -3,6 +3,7 @@
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
+from segtrack.exporters.data_sets import classes_of
 from segtrack.exporters.jobs import Format, Job, clips_only
 from segtrack.exporters.polygons import single_polygon
 from segtrack.exporters.xml_files import add, save_xml
@@ -46,7 +47,7 @@ def _describe(task: Element, project: Project) -> None:
     _add_fields(task, name=project.name, size=count, mode="interpolation", start_frame=0, stop_frame=count - 1)
     _add_fields(add(task, "original_size"), width=width, height=height)
     labels = add(task, "labels")
-    for category in dict.fromkeys(item.category for item in project.objects):
+    for category in classes_of(project):
         label = add(labels, "label")
         add(label, "name", category)
         attribute = add(add(label, "attributes"), "attribute")

@@ -3,7 +3,7 @@
 import json
 import re
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -28,11 +28,15 @@ def locked(folder: Path) -> Iterator[None]:
         raise FileError(f"Cannot lock {folder}: {error}.") from error
 
 
-def class_ids(project: Project, folder: Path) -> dict[str, int]:
-    """Every class of the data set in `folder`, now with the project's, and its id from 1."""
+def classes_of(project: Project) -> list[str]:
+    return list(dict.fromkeys(item.category for item in project.objects))
+
+
+def class_ids(classes: Iterable[str], folder: Path) -> dict[str, int]:
+    """Every class of the data set in `folder`, now with these, and its id from 1."""
     path = folder / "classes.yaml"
     with locked(folder):
-        names = add_classes(project, path, read_listing(path) or "names: []\n")
+        names = add_classes(classes, path, read_listing(path) or "names: []\n")
     return {name: id for id, name in enumerate(names, 1)}
 
 
@@ -40,8 +44,8 @@ def read_listing(path: Path) -> str | None:
     return path.read_text("utf-8-sig", "replace") if path.exists() else None
 
 
-def add_classes(project: Project, path: Path, listing: str) -> list[str]:
-    """Write the YAML `listing` with the project's new classes after its own, and return them all. Hold the lock."""
+def add_classes(classes: Iterable[str], path: Path, listing: str) -> list[str]:
+    """Write the YAML `listing` with the new `classes` after its own, and return them all. Hold the lock."""
     line = _NAMES.search(listing)
     try:
         known = json.loads(line[1]) if line else None
@@ -49,7 +53,7 @@ def add_classes(project: Project, path: Path, listing: str) -> list[str]:
         known = None
     if not line or known is None or not all(isinstance(name, str) for name in known):
         raise FileError(f'Cannot add to {path}, which needs a line like names: ["cat", "dog"]; choose another folder.')
-    names = known + [name for name in dict.fromkeys(item.category for item in project.objects) if name not in known]
+    names = known + [name for name in dict.fromkeys(classes) if name not in known]
     listing = listing[: line.start(1)] + _flow_list(names) + listing[line.end(1) :]
     if listing != read_listing(path):
         replace_text(path, listing)

@@ -36,6 +36,8 @@ class Format:
     """A sentence on why it does not suit a project, or None if it does. Never waits for a video's index."""
     stale: Callable[[Project, Path], list[Path]] = lambda *_: []
     """What an earlier export of this name left in an export folder, and `paths` would not replace."""
+    declare: Callable[[Sequence[str], Path, ExportSettings], object] = lambda *_: None
+    """Gives classes their ids in an export folder, ahead of exports that may come in any order."""
     combine: Callable[[Path], list[Path]] = lambda _: []
     """Rewrites and returns the files that cover every project in an export folder."""
 

@@ -18,12 +18,14 @@ def _suffix(project: Project) -> str:
 
 def _write(job: Job, path: Path) -> None:
     dtype, files = label_type(job.project), job.frame_files(path, _suffix(job.project))
-    palette = bytes(3) + distinct_colors_for(255).tobytes()
+    palette = np.vstack([np.zeros(3, np.uint8), distinct_colors_for(255)])
+    for item in job.project.objects if dtype is np.uint8 else []:
+        palette[item.id] = item.color
 
     def write_frame(frame: int) -> None:
         labels = label_frame(job.project, frame, dtype)
         if dtype is np.uint8:
-            save_flat_png(labels, files[frame], palette)
+            save_flat_png(labels, files[frame], palette.tobytes())
         elif dtype is np.uint16:
             save_png(labels, files[frame])
         else:

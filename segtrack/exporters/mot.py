@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from segtrack.exporters.data_sets import class_ids
+from segtrack.exporters.data_sets import class_ids, classes_of
 from segtrack.exporters.jobs import Format, Job, clips_only
 from segtrack.media.sources import DEFAULT_FRAME_RATE
 from segtrack.project import Project
@@ -17,7 +17,7 @@ def _paths(project: Project, settings: ExportSettings) -> list[Path]:
 def _write(job: Job, truth: Path, info: Path, pictures: Path | None = None) -> None:
     project, times = job.project, job.project.video.times
     frames = job.map_frames(project.visible, job.numbered(pictures, "{:06}.jpg", first=1))
-    classes = class_ids(project, job.folder / "mot")
+    classes = class_ids(classes_of(project), job.folder / "mot")
     rows = [
         f"{frame},{item.id},{','.join(f'{round(value, 2):.10g}' for value in (box.x + 1, box.y + 1, box.w, box.h))}"
         f",1,{classes[item.category]},1"
@@ -56,4 +56,5 @@ FORMAT = Format(
     _write,
     settings=("pictures",),
     objection=clips_only("MOT", "coco or yolo"),
+    declare=lambda classes, folder, _: class_ids(classes, folder / "mot"),
 )

@@ -2,18 +2,20 @@
 
 import itertools
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
 from segtrack.errors import InputError
-from segtrack.exporters.data_sets import add_classes, locked, read_listing
+from segtrack.exporters.data_sets import add_classes, classes_of, locked, read_listing
 from segtrack.exporters.jobs import Format, Job
 from segtrack.exporters.polygons import single_polygon
 from segtrack.project import Project
 from segtrack.settings import ExportSettings
 from segtrack.states import State
 
+_NEW_LISTING = "task: {}\ntrain: images\nval: images\nnames: []\n"
 _TASK = re.compile(r"^task: *(\w+)", re.MULTILINE)
 # Some readers truncate to whole pixels and others round. These many pixels further on, both come out right.
 _VERTEX_SHIFT, _EDGE_SHIFT = 0.25, 0.001
@@ -26,6 +28,10 @@ def _files(stem: str) -> tuple[Path, Path]:
 
 def _frame_stem(project: Project, frame: int) -> str:
     return f"{project.name}-frame{frame:05}"
+
+
+def is_frame_file(path: Path) -> bool:
+    return path.parent.parent.name == "yolo" and bool(re.search(r"-frame\d{5,}$", path.stem))
 
 
 def _paths(project: Project, settings: ExportSettings) -> list[Path]:
@@ -53,15 +59,26 @@ def _write(job: Job, *drafts: Path) -> None:
         pictures,
     )
     with locked(path.parent):
-        ids = {name: id for id, name in enumerate(add_classes(project, path, _listing(job, path, labels)))}
+        names = add_classes(classes_of(project), path, _listing(job, path, labels))
+    ids = {name: id for id, name in enumerate(names)}
     for draft, rows in zip(labels, frames, strict=True):
         draft.write_bytes("".join(f"{ids[category]} {numbers}\n" for category, numbers in rows).encode())
 
 
+def _declare(classes: Sequence[str], folder: Path, settings: ExportSettings) -> None:
+    path = folder / "yolo" / "data.yaml"
+    with locked(path.parent):
+        add_classes(classes, path, read_listing(path) or _NEW_LISTING.format(_task(settings)))
+
+
+def _task(settings: ExportSettings) -> str:
+    return "segment" if settings.polygons else "detect"
+
+
 def _listing(job: Job, path: Path, labels: tuple[Path, ...]) -> str:
     """The text of data.yaml. Its task may change only while the data set holds no other project."""
-    task = "segment" if job.settings.polygons else "detect"
-    listing = read_listing(path) or f"task: {task}\ntrain: images\nval: images\nnames: []\n"
+    task = _task(job.settings)
+    listing = read_listing(path) or _NEW_LISTING.format(task)
     if (found := _TASK.search(listing)) and found[1] != task:
         own = {label.name for label in (*labels, *_stale(job.project, job.folder))}
         if any(label.name not in own for label in path.parent.glob("labels/*.txt")):
@@ -93,4 +110,5 @@ FORMAT = Format(
     _write,
     settings=("pictures", "polygons"),
     stale=_stale,
+    declare=_declare,
 )

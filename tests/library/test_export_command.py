@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -39,3 +41,14 @@ def test_moved_and_changed_media_name_their_option(tmp_path):
 def test_one_project_never_replaces_anothers_export(tmp_path):
     (tmp_path / "copy.segtrack").write_bytes((tmp_path / "a.segtrack").read_bytes())
     assert "would both be exported" in run("a.segtrack", "copy.segtrack", "-o", "out", "--overwrite").stderr
+
+
+def test_an_earlier_export_names_the_option_that_replaces_it():
+    run("a.segtrack", "-o", "out")
+    assert run("a.segtrack", "-o", "out").stderr.endswith("already exists. Add --overwrite to replace it.\n")
+
+
+def test_the_frames_of_a_yolo_clip_are_not_listed(blank_project):
+    blank_project(frames=5).save("clip.segtrack")
+    printed = run("clip.segtrack", "-o", "out", "-f", "yolo").stdout.splitlines()
+    assert list(map(Path, printed)) == [Path("out/yolo/labels"), Path("out/yolo/images")]

@@ -1,5 +1,6 @@
 import csv
 import errno
+import os
 from concurrent.futures import ThreadPoolExecutor
 from xml.etree import ElementTree
 
@@ -8,7 +9,7 @@ import motmetrics
 import numpy as np
 import pytest
 import yaml
-from PIL import Image
+from PIL import Image, ImageOps
 from pycocotools.coco import COCO
 
 import segtrack
@@ -146,25 +147,6 @@ def test_masks_are_imported_as_they_were_exported(blank_project, tmp_path, mask,
         np.testing.assert_array_equal(reader.annToMask(reader.anns[1]), mask)
 
 
-@pytest.mark.parametrize("value", [True, np.uint8(255), np.uint16(300), np.uint8([9, 0, 200])])
-def test_label_images_are_scaled_or_refused(blank_project, tmp_path, value):
-    pixels = np.zeros((10, 20, *np.shape(value)), np.asarray(value).dtype)
-    pixels[2:5, 3:9] = value
-    Image.fromarray(pixels).save(tmp_path / "mask.png")
-    with pytest.warns(UserWarning, match="scaled"):
-        (item,) = segtrack.import_masks(blank_project(shape=(20, 40)), tmp_path / "mask.png")
-    assert item.states[0].box == (6, 4, 12, 6)
-    with pytest.raises(segtrack.InputError, match="20x10, but the picture is 37x23"):
-        segtrack.import_masks(blank_project(), tmp_path / "mask.png")
-
-
-def test_davis_void_is_no_object(blank_project, tmp_path):
-    picture = Image.fromarray(np.uint8([[0, 1, 255]]))
-    picture.putpalette([0, 0, 0, 128, 0, 0, 0, 128, 0] + [9] * 759)
-    picture.save(tmp_path / "mask.png")
-    assert len(segtrack.import_masks(blank_project(shape=(1, 3)), tmp_path / "mask.png")) == 1
-
-
 def test_parallel_exports_make_one_data_set(blank_project, tmp_path):
     def export(name):
         project = blank_project(frames=2, name=name)
@@ -212,3 +194,70 @@ def test_pictures_arrays_and_outlines(blank_project, tmp_path):
     assert ElementTree.parse(svg).findtext(".//{*}title") == "../<a>"
     with pytest.raises(segtrack.InputError, match="is for videos"):
         segtrack.export(project, "mp4", tmp_path)
+
+
+def test_an_object_is_drawn_in_its_own_color(blank_project, tmp_path):
+    project, color = blank_project(), (10, 200, 30)
+    project.set_color(project.add_object(mask=shapes()[0]), color)
+    labels, overlay, svg = (segtrack.export(project, name, tmp_path)[0] for name in ("labels", "overlay", "svg"))
+    assert [Image.open(path).convert("RGB").getpixel((2, 2)) for path in (labels, overlay)] == [color, color]
+    assert ElementTree.parse(svg).find("{*}path").get("fill") == "#0ac81e"
+
+
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_pictures_are_upright_and_say_nothing_of_the_camera(tmp_path, orientation):
+    stored, exif, out = np.zeros((20, 40, 3), np.uint8), Image.Exif(), tmp_path / "out"
+    stored[:8, :16] = 255
+    exif.update({0x112: orientation, 0x110: "SecretCamera", 0x8825: {1: "N", 2: (52.0, 1.0, 2.0)}})
+    (tmp_path / "clip").mkdir()
+    for name in "photo.jpg", "clip/0.jpg", "clip/1.jpg":
+        Image.fromarray(stored).save(tmp_path / name, exif=exif, comment="SecretCamera", xmp=b"SecretCamera")
+    mark = np.array(ImageOps.exif_transpose(Image.open(tmp_path / "photo.jpg")))[..., 0] > 127
+    for project in segtrack.Project(tmp_path / "photo.jpg"), segtrack.Project(tmp_path / "clip"):
+        item = project.add_object("é", mask=mark)
+        project.set_keyframe(item, len(project.video) - 1, mask=mark)
+        project.set_color(item, (255, 255, 255))
+        for format in (name for name, format in FORMATS.items() if not format.objection(project)):
+            segtrack.export(project, format, out)
+    pictures = [*out.rglob("*.png"), *out.rglob("*.jpg")]
+    assert len(pictures) > 30
+    for path in pictures:
+        picture = Image.open(path)
+        assert not picture.getexif()
+        if "overlay" not in str(path.relative_to(out)):
+            np.testing.assert_array_equal(np.array(picture.convert("L")) > 30, mark, str(path))
+        assert picture.size == mark.shape[::-1]
+    assert not any(b"SecretCamera" in content for content in files_in(out).values())
+
+
+@pytest.mark.parametrize("degrees", [90, 180, 270])
+def test_a_turned_clip_is_exported_upright(tmp_path, degrees):
+    stored = np.zeros((32, 64, 3), np.uint8)
+    stored[:16, :16] = 255
+    path = write_clip(tmp_path / "a.mp4", [stored] * 2, setup=lambda stream: stream.set_display_rotation(degrees))
+    project, mark = segtrack.Project(path), np.rot90(stored[..., 0], degrees // 90) > 0
+    project.add_object(mask=project.video[0][..., 0] > 127)
+    masks, pictures = segtrack.export(project, "davis", tmp_path)
+    np.testing.assert_array_equal(Image.open(masks / "00000.png"), mark)
+    np.testing.assert_array_equal(np.array(Image.open(pictures / "00000.jpg"))[..., 0] > 127, mark)
+    with av.open(segtrack.export(project, "mp4", tmp_path)[0]) as file:
+        last = list(file.decode())[-1]
+    assert last.rotation == 0
+    np.testing.assert_array_equal(last.to_ndarray(format="gray") > 127, mark)
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_a_file_in_the_place_of_the_folder_is_named(blank_project, tmp_path, format):
+    (tmp_path / "out").write_text("mine")
+    with pytest.raises(segtrack.FileError, match="a file is in the place of a folder"):
+        segtrack.export(blank_project(frames=2), format, tmp_path / "out/deeper", overwrite=True)
+
+
+def test_an_unwritable_folder_is_named(blank_project, tmp_path, monkeypatch):
+    def refuse(*_):
+        raise PermissionError(errno.EACCES, "Permission denied")
+
+    project = blank_project()
+    monkeypatch.setattr(os, "mkdir", refuse)  # A folder's mode would not stop an administrator.
+    with pytest.raises(segtrack.FileError, match=r"Cannot write to .*out: permission denied\."):
+        segtrack.export(project, "labels", tmp_path / "out")

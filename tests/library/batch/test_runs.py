@@ -1,6 +1,7 @@
 import os
 import shutil
 from pathlib import Path
+from threading import Event
 
 import pytest
 
@@ -158,3 +159,18 @@ def test_stopped_tracking_is_kept_apart_until_it_is_finished(monkeypatch):
     assert outcome.warnings == ("clip is tracked only from frame 0 to 5.",)
     assert statuses(task, ["clip"]) == ["done"]
     assert sorted(path.name for path in Path("out").iterdir()) == [".segtrack", "clip.labels"]
+
+
+def test_class_ids_do_not_depend_on_which_clip_is_finished_first(monkeypatch):
+    starts = {save_clip(Path(name), 2).resolve(): [Start(box=BOX, category=name)] for name in ("cat", "dog")}
+    task, make, dog_is_done = TrackTask(["yolo", "coco", "mot"], starts_by_clip=starts), TrackTask.make, Event()
+    statuses(task, ["cat", "dog"], "in order", jobs=1)
+
+    def make_the_dog_first(self, source, *rest):
+        assert source.name == "dog" or dog_is_done.wait(60)
+        make(self, source, *rest)
+        dog_is_done.set()
+
+    monkeypatch.setattr(TrackTask, "make", make_the_dog_first)
+    assert statuses(task, ["cat", "dog"], jobs=2) == ["done", "done"]
+    assert contents(Path("out")) == contents(Path("in order"))
