@@ -97,6 +97,7 @@ def edit(user: User, path: Path, scratch: Path) -> None:
     user.report("open", user.watch(partial(workspace.open, path)))
     if user.editor.timeline:
         play(user)
+    user.watch(partial(user.editor.mode.set, user.editor.segment))
     user.press("W")
     user.report("hover", *(user.watch(partial(user.move, *spot)) for spot in SPOTS))
     user.report("click", *(user.watch(partial(user.click, *spot)) for spot in SPOTS))

@@ -5,6 +5,7 @@ The photo is "Coffee cup" by Rachel Michetti (CC0), courtesy of Pikolo Espresso 
 
 import argparse
 import os
+import tempfile
 from importlib.resources import files
 from pathlib import Path
 
@@ -39,6 +40,8 @@ def main() -> None:
     parser.add_argument("folder", nargs="?", type=Path, default=PICTURES)
     folder = parser.parse_args().folder
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    home = tempfile.TemporaryDirectory()  # So that nobody's theme or recent files show.
+    os.environ["SEGTRACK_HOME"] = home.name
     application = QApplication(["segtrack"])
     application.setStyle("Fusion")
     window = MainWindow(PHOTO)

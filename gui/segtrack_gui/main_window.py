@@ -72,7 +72,7 @@ class MainWindow(QMainWindow):
         if not self.restoreGeometry(geometry) and (screen := self.screen()):
             self.resize(PREFERRED_SIZE.boundedTo(screen.availableSize() * SCREEN_SHARE))
         self.autosave = QTimer(self)
-        self.autosave.timeout.connect(lambda: workspace.saver and workspace.saver.autosave())
+        self.autosave.timeout.connect(workspace.autosave)
         follow(self._show_editor, self._stage.editor)
         workspace.document.subscribe(self._show_editor)
         follow(self._show_title, workspace.changed)
@@ -100,7 +100,7 @@ class MainWindow(QMainWindow):
             self.workspace.open_any(path)
 
     def closeEvent(self, event: QCloseEvent | None) -> None:
-        if event and self.workspace.has_unsaved_work:
+        if event and not self.workspace.can_close:
             event.ignore()
             self.workspace.close_work(self.close)
             return
@@ -142,7 +142,7 @@ class MainWindow(QMainWindow):
     def _show_title(self) -> None:
         work = self.workspace.work
         # Qt puts its mark of unsaved changes at [*], unless that is doubled.
-        self.setWindowTitle(f"{work.name.replace('[*]', '[*][*]')} [*]— segtrack" if work else "segtrack")
+        self.setWindowTitle(f"{work.name.replace('[*]', '[*][*]')}[*] — segtrack" if work else "segtrack")
         self.setWindowModified(self.workspace.has_unsaved_work)
 
     def _show_editor(self) -> None:

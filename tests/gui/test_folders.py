@@ -42,7 +42,7 @@ def test_each_image_keeps_its_objects_and_its_history(user, labeled):
     user.press("End")
     assert shown(user) == ("b10.png", [])
     assert type(user.editor.mode.value.tool.value) is tool
-    assert user.window.folder_bar.progress.text() == "2 with objects"
+    assert user.window.folder_bar.progress.text().endswith(" 2 with objects")
     for _ in range(2):
         user.press("Left", settle=False)
     user.settle()
@@ -75,6 +75,15 @@ def test_a_saved_folder_opens_with_its_objects(user, labeled):
     user.document.project.remove_object(user.objects[0])
     user.press("Ctrl+S")
     assert not Project.load(labeled / "segtrack-projects" / "a.jpg.segtrack").objects
+
+
+def test_the_classes_keep_their_numbers_in_the_next_session(user, new_user, labeled):
+    user.press("Ctrl+S")
+    later = new_user()
+    later.drop(labeled)
+    later.document.selected.set(later.objects[0])
+    later.press("2")
+    assert shown(later) == ("a.jpg", ["dog"])
 
 
 def test_saving_elsewhere_takes_the_unvisited_images_along_and_survives_a_move(user, labeled, tmp_path):

@@ -83,6 +83,16 @@ def test_opening_the_open_project_shows_what_was_just_saved(user, saved):
     assert user.objects[0].name == "red"
 
 
+def test_quitting_during_an_export_asks_first(user, saved, gate):
+    user.open(saved)
+    user.workspace.exporter.submit(lambda _: gate.hold())
+    user.press("Ctrl+Q", settle=False)
+    assert "export" in user.dialog().text()
+    gate.opened.set()
+    user.answer("Cancel")
+    assert user.window.isVisible()
+
+
 def test_a_failed_save_keeps_the_window_open(user, saved):
     user.open(saved)
     user.document.project.rename(user.objects[0], "red")

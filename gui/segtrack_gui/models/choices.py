@@ -24,10 +24,18 @@ class Remembered(dict[str, dict[str, Any]]):
 
         return {name: dict(self[group.__name__]) for name, group in GROUPS.items() if group.__name__ in self}
 
+    def for_project(self) -> dict[str, dict[str, Any]]:
+        """Also the classes, so that each has the same number key next time."""
+        return self.sections() | {"window": {"classes": list(self.get("tools", {}).get("classes", []))}}
+
     def restore(self, sections: Mapping[str, dict[str, Any]]) -> None:
         """All of them, or none if any is out of range."""
         from segtrack.settings_files import GROUPS
 
+        if isinstance(classes := sections.get("window", {}).get("classes"), list):
+            self.setdefault("tools", {})["classes"] = [
+                name for name in classes if isinstance(name, str) and name.strip()
+            ]
         for group in [GROUPS[name].of(**values) for name, values in sections.items() if name in GROUPS]:
             self._use(group)
 

@@ -44,9 +44,15 @@ class Library:
     def __init__(self, jobs: Jobs) -> None:
         self.imported = Value(False)
         self.warm_up = Worker(jobs)
+        self.is_in_use = False
+        """Whether a file has been opened."""
 
     def load(self) -> None:
-        self.warm_up.submit(self._load)
+        self.warm_up.submit(self._load, self._loaded)
+
+    def _loaded(self, _: None) -> None:
+        if not self.is_in_use:  # A frozen document could never be freed.
+            gc.freeze()
 
     def _load(self, job: Job) -> None:
         import_library()

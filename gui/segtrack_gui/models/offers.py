@@ -3,6 +3,7 @@
 from collections import Counter
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from segtrack.errors import InputError
 from segtrack.exporters import FORMATS, export
@@ -36,7 +37,11 @@ def offer_folder(work: Work, shown: Project) -> list[Offer]:
         projects = [sheet.opener() for sheet in sheets]
 
         def write(request: ExportRequest, job: Job) -> list[Path]:
-            keywords = {"keep_empty": keep_empty, "overwrite": request.overwrite, "progress": job.progress}
+            keywords: dict[str, Any] = {
+                "keep_empty": keep_empty,
+                "overwrite": request.overwrite,
+                "progress": job.progress,
+            }
             return export_images(projects, images, request.format_name, request.folder, **keywords | request.settings)
 
         return Offer(title, _formats_for(shown), write)

@@ -40,7 +40,7 @@ def read(request: OpenRequest, job: Job) -> Opened:
         project = Project.load(path, request.media, request.accept_changed)
         work = Work.of_project(project, path.absolute(), is_saved=not (request.media or request.accept_changed))
     else:
-        project = request.project or Project(path)
+        project = Project(path)
         work = Work.of_project(project)
     return Opened(work, 0, project, _first_scene(project, job))
 

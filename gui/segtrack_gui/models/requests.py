@@ -9,7 +9,6 @@ from segtrack.errors import MediaMissingError
 from segtrack_gui.models.recovery import Leftover
 
 if TYPE_CHECKING:
-    from segtrack.project import Project
     from segtrack_gui.models.work import Work
 
 Act = Callable[[], object]
@@ -24,14 +23,14 @@ class OpenRequest:
     """Where the media has moved to."""
     accept_changed: bool = False
     leftover: Leftover | None = None
-    project: "Project | None" = None
-    """One that is already made."""
 
 
 class Questions(Protocol):
     """Each returns at once, and calls back with the answer."""
 
     def unsaved(self, name: str, save: Act, discard: Act, declined: Act) -> None: ...
+
+    def still_exporting(self, stop: Act, declined: Act) -> None: ...
 
     def where_to_save(self, work: "Work", chosen: Callable[[Path], object]) -> None: ...
 

@@ -67,7 +67,7 @@ class Saver:
     def _snapshot(self, sheet: Sheet) -> Project:
         assert sheet.project
         project = sheet.project.snapshot()
-        project.settings |= self._remembered.sections()
+        project.settings |= self._remembered.for_project()
         return project
 
     def _write(self, target: Path, then: Act) -> None:

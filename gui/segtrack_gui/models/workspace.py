@@ -15,7 +15,6 @@ from segtrack_gui.models.recovery import Leftover, Recovery, claim_leftover
 from segtrack_gui.models.requests import Act, OpenRequest, Questions
 
 if TYPE_CHECKING:
-    from segtrack.project import Project
     from segtrack_gui.models.document import Document
     from segtrack_gui.models.opening import Opened
     from segtrack_gui.models.saving import Saver
@@ -47,6 +46,11 @@ class Workspace:
     def has_unsaved_work(self) -> bool:
         return bool(self.work and self.work.unsaved)
 
+    @property
+    def can_close(self) -> bool:
+        """Without a question."""
+        return not (self.has_unsaved_work or self.exporter.busy)
+
     def open(self, path: Path, *, as_images: bool = False) -> None:
         """An image, a video, a project, or a folder of frames or of separate images."""
         self._open(OpenRequest(path, as_images))
@@ -68,9 +72,9 @@ class Workspace:
         else:
             self.open(path)
 
-    def adopt(self, project: "Project") -> None:
-        """Show a project that was made elsewhere, as unsaved work."""
-        self._open(OpenRequest(project.path, project=project))
+    def autosave(self) -> None:
+        if self.saver:
+            self.saver.autosave()
 
     def offer_leftover(self, none_found: Act = lambda: None) -> None:
         """Offer back the work that a crash interrupted."""
@@ -142,6 +146,13 @@ class Workspace:
         self.changed.announce()
 
     def _unless_unsaved(self, go_on: Act, after_saving: Act, stay: Act) -> None:
+        def stop_exporting() -> None:
+            self.exporter.cancel()
+            self._unless_unsaved(go_on, after_saving, stay)
+
+        if self.exporter.busy:
+            self.ask.still_exporting(stop_exporting, stay)
+            return
         if not (self.work and self.saver and self.has_unsaved_work):
             go_on()
             return
@@ -163,6 +174,7 @@ class Workspace:
             return opening.read(request, job)
 
         self.notice.set(None)
+        self.library.is_in_use = True
         offer, failed = partial(self._offer, request), partial(self._failed, request)
         self._opener.submit(read, offer, failed=failed, title=f"Opening {request.path.name}")
 
@@ -181,8 +193,7 @@ class Workspace:
         def stay() -> None:
             if request.leftover:
                 request.leftover.recovery.release()
-            if not request.project:
-                Worker(self.jobs).submit(lambda _: opened.project.video.close())
+            Worker(self.jobs).submit(lambda _: opened.project.video.close())
 
         # After saving it is read again, since it may be the very file that was saved.
         self._unless_unsaved(partial(self._begin, request, opened), partial(self._open, request), stay)

@@ -1,6 +1,6 @@
 """Shows the latest notice above the work, without getting in its way."""
 
-from PyQt6.QtCore import Qt, QUrl
+from PyQt6.QtCore import QEvent, Qt, QUrl
 from PyQt6.QtGui import QDesktopServices
 from PyQt6.QtWidgets import QFrame, QHBoxLayout
 
@@ -32,11 +32,19 @@ class Banner(QFrame):
         layout.addWidget(self.dismiss)
         follow(self._show, notice)
 
+    def changeEvent(self, event: QEvent | None) -> None:
+        if event and event.type() == QEvent.Type.StyleChange:
+            self._show_symbol()
+
+    def _show_symbol(self) -> None:
+        if notice := self._notice.value:
+            symbol = theme.icon("mdi6.alert-circle-outline" if notice.is_problem else "mdi6.check-circle-outline")
+            self._symbol.setPixmap(symbol.pixmap(ICON_SIZE, self.devicePixelRatioF()))
+
     def _show(self) -> None:
         notice = self._notice.value
         if notice:
-            symbol = theme.icon("mdi6.alert-circle-outline" if notice.is_problem else "mdi6.check-circle-outline")
-            self._symbol.setPixmap(symbol.pixmap(ICON_SIZE, self.devicePixelRatioF()))
+            self._show_symbol()
             self.message.setText(notice.text)
             self._folder.setVisible(notice.folder is not None)
             self.setProperty("problem", notice.is_problem)

@@ -50,7 +50,8 @@ def copy_cut_out(workspace: Workspace) -> None:
     def cut(_: Job) -> QImage:
         pixels = clipping(frame.image, states)
         height, width = pixels.shape[:2]
-        return QImage(pixels.data, width, height, pixels.strides[0], QImage.Format.Format_RGBA8888).copy()
+        data = pixels.tobytes()
+        return QImage(data, width, height, 4 * width, QImage.Format.Format_RGBA8888).copy()
 
     def put(image: QImage) -> None:
         if clipboard := QGuiApplication.clipboard():

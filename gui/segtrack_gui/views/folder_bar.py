@@ -61,7 +61,7 @@ class FolderBar(QFrame):
         self._ticked = ticked
         self.names.setCurrentIndex(work.index)
         self.position.setText(f"Image {work.index + 1:,} of {len(work.sheets):,}")
-        self.progress.setText(f"{len(ticked):,} with objects")
+        self.progress.setText(f"·  {len(ticked):,} with objects")
         self.previous.setEnabled(work.index > 0)
         self.next.setEnabled(work.index < len(work.sheets) - 1)
         # In an animation or a stack, the timeline has these keys.

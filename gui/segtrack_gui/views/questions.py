@@ -1,10 +1,11 @@
 """Questions that must be answered before something is lost."""
 
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PyQt6.QtCore import QDateTime, QLocale, Qt
+from PyQt6.QtCore import Qt
 from PyQt6.QtWidgets import QMessageBox, QWidget
 
 from segtrack.errors import MediaMissingError
@@ -57,6 +58,9 @@ class Dialogs:
         answers = {"Save": (Role.AcceptRole, save), "Discard": (Role.DestructiveRole, discard)}
         ask(self._window, f"Save the changes to {name}?", answers, declined, details="Otherwise they will be lost.")
 
+    def still_exporting(self, stop: Act, declined: Act) -> None:
+        ask(self._window, "An export is still being written.", {"Stop it": (Role.DestructiveRole, stop)}, declined)
+
     def where_to_save(self, work: "Work", chosen: Callable[[Path], object]) -> None:
         if work.is_folder:
             file_dialogs.choose_folder(self._window, "Save a project for each image in", chosen, work.path)
@@ -88,7 +92,7 @@ class Dialogs:
         ask(self._window, sentence, answers, declined, details="The objects may no longer fit it.")
 
     def recover(self, leftover: Leftover, agreed: Act, discard: Act, declined: Act) -> None:
-        when = QLocale().toString(QDateTime.fromSecsSinceEpoch(int(leftover.time)), QLocale.FormatType.ShortFormat)
+        when = time.strftime("%H:%M on %d %B", time.localtime(leftover.time))
         ask(
             self._window,
             f"Recover your work on {leftover.origin.path.name}?",

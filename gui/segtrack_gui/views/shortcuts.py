@@ -26,22 +26,29 @@ class ShortcutList(QDialog):
         for title, rows in groups.items():
             if rows:
                 min(columns, key=len).extend(_table_rows(title, rows))
-        cells = "".join(f"<td width='33%'><table width='92%'>{''.join(column)}</table></td>" for column in columns)
+        cells = "".join(
+            f"<td width='33%' style='padding: 0 16px'><table width='100%'>{''.join(column)}</table></td>"
+            for column in columns
+        )
         self.text = QTextBrowser()
         self.text.setFrameShape(QTextBrowser.Shape.NoFrame)
         self.text.setStyleSheet("QTextBrowser { background: transparent }")
         self.text.setHtml(f"<table width='100%'><tr>{cells}</tr></table>")
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close, self)
         buttons.rejected.connect(self.reject)
         layout = QVBoxLayout(self)
         layout.addWidget(self.text)
         layout.addWidget(buttons)
-        self.resize(window.size().boundedTo(QSize(940, 620)))
+        self.resize(window.size().boundedTo(QSize(980, 560)))
 
 
 def _rows(actions: Iterable[QAction]) -> dict[str, str]:
     native = QKeySequence.SequenceFormat.NativeText
-    return {each.iconText().rstrip("…"): each.shortcut().toString(native) for each in actions if each.shortcuts()}
+    return {
+        each.iconText().rstrip("…"): each.shortcut().toString(native)
+        for each in actions
+        if each.shortcuts() and each.text()
+    }
 
 
 def _table_rows(title: str, rows: Mapping[str, str]) -> list[str]:

@@ -1,10 +1,12 @@
 """Shows the open document's editor. Making one takes several frames' time, so it is made a piece at a time."""
 
 import gc
+import math
 from collections.abc import Iterator
+from itertools import islice
 from typing import TYPE_CHECKING
 
-from PyQt6.QtWidgets import QLabel, QSizePolicy, QVBoxLayout, QWidget
+from PyQt6.QtWidgets import QVBoxLayout, QWidget
 
 from segtrack_gui.models.events import Value
 from segtrack_gui.models.jobs import Worker
@@ -29,39 +31,39 @@ class Stage(QWidget):
         self._pose: Pose | None = None
         self._made: list[Editor] = []
         self._garbage = 0
-        self._still = QLabel()
-        self._still.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._layout = QVBoxLayout(self)
         self._layout.setContentsMargins(0, 0, 0, 0)
         self._layout.addWidget(welcome)
-        self._layout.addWidget(self._still)
-        self._still.hide()
         workspace.document.subscribe(self._change)
 
     def _change(self) -> None:
         document = self._workspace.document.value
         if leaving := self.editor.value:
             self._pose = leaving.pose
-            if document:  # Its picture stays meanwhile, or the window would flash.
-                self._still.setPixmap(leaving.grab())
-                self._still.show()
-            leaving.hide()
+            # Its picture stays until the next is ready, or the window would flash.
+            leaving.setUpdatesEnabled(False)
+            leaving.setEnabled(False)
         self.editor.set(None)
         if not document:
-            self._still.hide()
-            self._welcome.show()
+            self._show(self._welcome)
         self._take(self._steps(document))
 
     def _take(self, steps: Iterator[None]) -> None:
         """Each step in its own turn of the event loop."""
-        self._worker.submit(lambda _: None, lambda _: next(steps, True) or self._take(steps))
+
+        def step(_: None) -> None:
+            for _ in islice(steps, 1):
+                self._take(steps)
+
+        self._worker.submit(lambda _: None, step)
+
+    def _show(self, widget: QWidget) -> None:
+        for each in (self._welcome, *self._made):
+            if each is not widget:
+                each.hide()
+        widget.show()
 
     def _steps(self, document: "Document | None") -> Iterator[None]:
-        while self._made:
-            self._made[-1].deleteLater()
-            width, height = self._made.pop().document.viewport.picture_size
-            self._garbage += width * height
-            yield
         if document:
             from segtrack_gui.editor import Editor  # Opening the file has loaded it, off this thread.
 
@@ -69,14 +71,18 @@ class Stage(QWidget):
             editor.hide()
             yield from editor.build(self._files)
             self._layout.addWidget(editor)
-            self._welcome.hide()
-            self._still.hide()
-            self._still.clear()
-            editor.show()
+            self._show(editor)
             editor.setFocus()
             self.editor.set(editor)
             editor.start(self._pose)
+        while len(self._made) > bool(document):
             yield
+            self._discard(self._made.pop(0))
+        yield
         if self._garbage >= GARBAGE_PIXELS:
             self._garbage = 0
             gc.collect()
+
+    def _discard(self, editor: "Editor") -> None:
+        editor.deleteLater()
+        self._garbage += math.prod(editor.document.viewport.picture_size)

@@ -23,6 +23,7 @@ class StatusBar(QStatusBar):
         self.hint = ElidedLabel(role="muted")
         self.readout = label(role="muted")
         self.warm_up = label(role="muted")
+        self.warm_up.setContentsMargins(0, 0, theme.PADDING, 0)
         self.title = label()
         self.bar = QProgressBar()
         self.bar.setTextVisible(False)
