@@ -18,7 +18,7 @@ FIRST, LATEST, EARLIER = 8000, 1600, 16000
 # The examples of a frame that join the earlier ones, in place of random others. More forget old poses sooner.
 KEPT = 400
 # How many of each kind a frame's lesson draws. More from the keyframe resist drift, and adapt more slowly.
-LESSON = 1280, 512, 768
+LESSON = 2048, 832, 1216
 RATE = 0.005
 # The keyframe's lesson. A longer one tells finer differences apart, and delays the start.
 FIRST_LESSON = 40_000

@@ -18,7 +18,7 @@ from segtrack_core.edge_smoothing import edge_links, smooth
 from segtrack_core.threads import map_items
 
 # The samples in a patch. More are finer, and slower.
-SAMPLES = 20_000
+SAMPLES = 26_000
 # The room around the last mask, in object sizes and in pixels. More catches faster limbs, at a coarser resolution.
 MARGIN = 0.28
 EXTRA_MARGIN = 16
