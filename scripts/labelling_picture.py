@@ -8,14 +8,14 @@ from PyQt6.QtCore import QPoint, Qt
 from PyQt6.QtTest import QTest
 from PyQt6.QtWidgets import QApplication
 
-from screenshot import PICTURES, save, settle
+from screenshot import PICTURES, settle
 from segtrack_gui.main_window import MainWindow
 
 SAMPLE = Path(__file__).resolve().parents[1] / "images" / "fruit.jpg"
 OUTLINED, PLAIN = Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier
 BOXES = {
-    "vase": (OUTLINED, (212, 42), (388, 342)),
     "orange": (OUTLINED, (86, 252), (234, 394)),
+    "vase": (OUTLINED, (212, 42), (388, 342)),
     "pear": (OUTLINED, (386, 172), (522, 364)),
     "apple": (PLAIN, (507, 266), (645, 407)),
 }
@@ -48,7 +48,8 @@ def main() -> None:
         window.show()
         settle(window)
         label(window)
-        save(window, PICTURES / "labelling.png")
+        settle(window)
+        window.grab().save(str(PICTURES / "labelling.jpg"), quality=90)
         window.workspace.close_document()
         settle(window)
 
