@@ -63,6 +63,11 @@ class Coverage:
         frames = np.flatnonzero(self.visible)
         return int(frames[max(int(np.searchsorted(frames, frame)) - 1, 0)]) if len(frames) else None
 
+    def nearest_keyframe(self, frame: int) -> int | None:
+        """Of those that show the object. If there are none, any frame that shows it will do."""
+        frames = np.flatnonzero(self.keyframes & self.visible)
+        return int(frames[np.abs(frames - frame).argmin()]) if len(frames) else self.nearest_visible(0)
+
     def spread_keyframes(self, parts: int) -> list[int]:
         """The first keyframe in each of this many even parts of the video that has one."""
         frames = np.flatnonzero(self.keyframes)

@@ -96,7 +96,7 @@ def test_a_loss_is_found_shown_and_settled(user, tracked):
     assert (user.frame, user.document.selected.value, labels(user)) == (10, red, [f"lost: {red.name}"])
     lanes = user.editor.timeline.lanes
     place = lanes.place_of(red, 12).toPoint()
-    assert (pixels_of(lanes)[place.y(), place.x() - 8 : place.x() + 8] == (229, 72, 77)).all(1).any()
+    user.wait(lambda: (pixels_of(lanes)[place.y(), place.x() - 8 : place.x() + 8] == (229, 72, 77)).all(1).any())
     user.press("A")
     assert (red.states[10], labels(user)) == (State(None, keyframe=True), [f"absent: {red.name}"])
     user.press("Shift+K")

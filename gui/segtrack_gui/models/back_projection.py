@@ -1,62 +1,54 @@
-"""The picture of where in the frame an object's colours are."""
+"""The picture of where in the frame the selected object's colours are."""
 
-from typing import Any
+from functools import lru_cache, partial
 
-from segtrack.media import Video
+import numpy as np
+from numpy.typing import NDArray
+
+from segtrack.boxes import Box
 from segtrack.previews import Preview
-from segtrack.project import ProjectObject
-from segtrack.states import State
 from segtrack.tracking import Tracker
+from segtrack_gui.models.coverages import Coverages
 from segtrack_gui.models.document import Document
 from segtrack_gui.models.events import Value
+from segtrack_gui.models.jobs import Job
 from segtrack_gui.models.scenes import Scene
-from segtrack_gui.models.tracking import Tracking
 
-Source = tuple[int, State, dict[str, Any]]
-"""A keyframe's index and state, and the tracker's settings."""
+LONGEST_SIDE = 1280
+"""Larger frames are halved first. More would be sharper when zoomed in, and take time from playback and tracking."""
 
 
 class BackProjection:
-    """While tracking, it is the tracker's own. Otherwise it comes from the selected object's nearest keyframe."""
+    """It is learnt from the object's nearest keyframe, and made only for frames that reach the screen."""
 
-    def __init__(self, document: Document, tracking: Tracking, active: Value[bool]) -> None:
+    def __init__(self, document: Document, coverages: Coverages, active: Value[bool]) -> None:
         self.scene: Value[Scene | None] = Value(None)
-        self._document = document
-        self._tracking = tracking
-        self._active = active
+        self._document, self._coverages, self._active = document, coverages, active
         self._worker = document.worker(interrupts=False)
-        self._learnt: tuple[Source, Tracker] | None = None
-        for event in (active, document.playhead.scene, document.selected, tracking.choices):
+        self._learnt = lru_cache(8)(self._learn)
+        for event in (active, document.playhead.scene, document.playhead.times, document.selected):
             event.subscribe(self._follow)
 
     def _follow(self) -> None:
         scene, objects = self._document.playhead.scene.value, self._document.project.objects
-        likelihood = scene.frame.back_projection
-        if not self._active.value or not objects:
+        item = self._document.selected.value or (objects[-1] if objects else None)
+        index = self._coverages.of(item).nearest_keyframe(scene.frame.index) if item and self._active.value else None
+        if item and index is not None and (box := item.states[index].box):
+            self._worker.submit(partial(self._project, scene, index, box), self.scene.set)
+        else:
             self._worker.cancel()
             self.scene.set(None)
-        elif self._tracking.running and likelihood is not None:
-            self._worker.submit(lambda _: scene.showing(Preview.of_likelihood(likelihood)), self.scene.set)
-        elif keyframe := _nearest_keyframe(self._document.selected.value or objects[-1], scene.frame.index):
-            source = (*keyframe, self._tracking.choices.values)
-            known = self._learnt[1] if self._learnt and self._learnt[0] == source else None
-            video = self._document.project.video
-            self._worker.submit(lambda _: _project(scene, video, source, known), self._projected)
 
-    def _projected(self, response: tuple[Scene, Source, Tracker]) -> None:
-        scene, source, tracker = response
-        self._learnt = source, tracker
-        self.scene.set(scene)
+    def _project(self, scene: Scene, index: int, box: Box, _: Job) -> Scene:
+        return scene.showing(Preview.of_likelihood(self._learnt(index, box).back_projection(_reduced(scene.picture))))
+
+    def _learn(self, index: int, box: Box) -> Tracker:
+        whole = Preview.of_image(self._document.project.video[index])
+        image = _reduced(whole)
+        x, y, width, height = (value * image.shape[1] / whole.size[0] for value in box)
+        # A box of a pixel or two must survive the halving, also in the last row or column.
+        return Tracker(image, (int(x), int(y), max(width, 1), max(height, 1)), method="color", masks=False)
 
 
-def _nearest_keyframe(item: ProjectObject, index: int) -> tuple[int, State] | None:
-    keyframes = ((at, state) for at, state in item.states.items() if state.keyframe and state.box)
-    return min(keyframes, key=lambda keyframe: abs(keyframe[0] - index), default=None)
-
-
-def _project(scene: Scene, video: Video, source: Source, tracker: Tracker | None) -> tuple[Scene, Source, Tracker]:
-    if tracker is None:
-        index, state, settings = source
-        image = scene.frame.image if index == scene.frame.index else video[index]
-        tracker = Tracker(image, box=state.box, **settings)
-    return scene.showing(Preview.of_likelihood(tracker.back_projection(scene.frame.image))), source, tracker
+def _reduced(picture: Preview) -> NDArray[np.uint8]:
+    return picture.within(LONGEST_SIDE).levels[0]

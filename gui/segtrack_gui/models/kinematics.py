@@ -20,9 +20,8 @@ from segtrack_gui.models.scenes import Scene
 
 MOST_PLOTTED = 8
 """With no object selected. More curves could not be told apart."""
-TRAILS = {"past": "So far", "recent": "Last 25 frames", "whole": "Whole path", "none": "None"}
-RECENT_FRAMES = 25
-TRAIL_POINTS = 600
+TRAILS = {"25": "Last 25 frames", "200": "Last 200 frames", "all": "Whole path", "0": "None"}
+TRAIL_POINTS = 1000
 """Shared by all objects. More would follow long paths more closely, and slow playback."""
 
 States = dict[ProjectObject, dict[int, State]]
@@ -42,7 +41,7 @@ class Kinematics:
     def __init__(self, document: Document, active: Value[bool]) -> None:
         self.measured: Value[Measured | None] = Value(None)
         self.exposure: Value[Scene | None] = Value(None)
-        self.trail = Value("past")
+        self.trail = Value("200")
         self._document, self._active = document, active
         self._measurer, self._exposer = document.worker(interrupts=False), document.worker()
         self._exposed: object = None
@@ -72,10 +71,10 @@ class Kinematics:
         """The paths, each with a dot where its object is in the frame on the screen."""
         playhead, paths = self._document.playhead, self.measured.value.paths if self.measured.value else {}
         index = playhead.scene.value.frame.index
-        reach = {"past": range(index + 1), "recent": range(index - RECENT_FRAMES, index + 1), "whole": playhead.span}
+        reach = playhead.span if self.trail.value == "all" else range(index + 1 - int(self.trail.value), index + 1)
         marks: list[Mark] = []
         for item, path in paths.items():
-            lines = path.within(reach.get(self.trail.value, range(0))).trail(TRAIL_POINTS // len(paths) + 1)
+            lines = path.within(reach).trail(TRAIL_POINTS // len(paths) + 1)
             marks += [Line(line.tolist(), item.color, 2) for line in lines]
             marks += [Dot((x, y), item.color) for x, y in path.within(range(index, index + 1)).pixels.tolist()]
         return marks

@@ -2,6 +2,8 @@
 
 import time
 from bisect import bisect_right
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from segtrack.project import Project
 from segtrack_gui.models.events import Event, Value
@@ -31,6 +33,7 @@ class Playhead:
         self._decoder = decoder
         self._notice = notice
         self._given: Frame | None = None
+        self._held = False
         self._clock_zero = 0.0
         self.speed.subscribe(self._set_clock)
         indexer.submit(lambda _: [float(seconds) for seconds in project.video.times], self._indexed)
@@ -87,13 +90,20 @@ class Playhead:
             self._go(min(max(due, self.index.value), self.span[-1]))
             self.playing.set(self.index.value < self.span[-1])
 
-    def present(self, frame: Frame) -> None:
-        """Go to a frame that is already decoded."""
-        self._given = frame
-        self.index.set(frame.index)
-        self.refresh()
+    @contextmanager
+    def presenting(self, frame: Frame) -> Iterator[None]:
+        """Go to a frame that is already decoded, and draw it once, after the changes made within."""
+        self._given, self._held = frame, True
+        try:
+            self.index.set(frame.index)
+            yield
+        finally:
+            self._held = False
+            self.refresh()
 
     def refresh(self) -> None:
+        if self._held:
+            return
         index, last, video = self.index.value, self.scene.value, self._project.video
         visible = self._project.visible(index)
         decoded = next((frame for frame in (self._given, last.frame) if frame and frame.index == index), None)

@@ -19,7 +19,7 @@ from segtrack_gui.models.scenes import Frame
 
 DIRECTIONS = {"forward": "Forward", "backward": "Backward", "both": "Both ways"}
 
-SECONDS_PER_UPDATE = 1 / 30
+SECONDS_PER_UPDATE = 0.1
 """Shorter would look smoother, and take more time away from tracking."""
 
 Found = list[tuple[int, dict[ProjectObject, State]]]
@@ -78,7 +78,7 @@ class Tracking:
         items = [only] if only else [item for item in document.project.objects if not item.locked]
         direction: Any = self.direction.value
         frames = self._remaining(items)
-        run = TrackingRun(document.project, items, frames, direction, back_projection=True, **self.choices.values)
+        run = TrackingRun(document.project, items, frames, direction, **self.choices.values)
         self._position = document.history.position
         self.worker.submit(partial(self._track, run), partial(self._finished, items), title="Tracking")
 
@@ -111,7 +111,7 @@ class Tracking:
             for tracked in run:
                 found.append((tracked.index, dict(tracked.states)))
                 reached.update(tracked.states)
-                frame = Frame(tracked.index, tracked.image, tracked.back_projection)
+                frame = Frame(tracked.index, tracked.image)
                 job.progress(tracked.share)
                 if time.monotonic() >= due:
                     job.send(partial(self._record, key, found, frame))
@@ -125,10 +125,9 @@ class Tracking:
     def _record(self, key: object, found: Found, frame: Frame) -> None:
         document = self._document
         self._position = None
-        with document.changing("Track", key):
+        with document.playhead.presenting(frame), document.changing("Track", key):
             for index, states in found:
                 document.project.record(index, states)
-            document.playhead.present(frame)
         self._position = document.history.position
 
     def _finished(self, items: list[ProjectObject], reached: set[ProjectObject]) -> None:

@@ -50,18 +50,20 @@ class TrackMode(Mode):
         )
         moving.open.subscribe(self._follow_offer)
         self.active.subscribe(moving.dismiss)
-        self.scene = BackProjection(document, tracking, self.active).scene
+        self.scene = BackProjection(document, self._coverages, self.active).scene
         self.changes_with(self.scene, self.tool, tracking.worker.changed, document.selected, document.changed)
-        self.changes_with(document.playhead.scene)
+        self._lost = Value(False)
+        self.changes_with(self._lost)
+        follow(self._follow_loss, document.playhead.scene, document.selected)
         for event in (moving.offered, self._hover.highlight):
             event.subscribe(self.highlighted.announce)
-        self.header = ElidedLabel("Back-projection  ·  bright where the colours match", "muted")
+        self.header = ElidedLabel("Back-projection  ·  bright where the object's colours are", "muted")
         self.panel = self.controls = panel = TrackPanel(document, tracking, moving, self.active)
         corrections = [panel.absent, panel.clear, panel.clear_tracked]
         self.menus = {"&Track": [panel.toggle, panel.only, panel.search, separator(panel), *corrections]}
 
     def placeholder(self) -> str:
-        return "" if self._document.project.objects else "Drag a box around an object to see where its colours are."
+        return "Drag a box around an object to see where its colours are."
 
     def hint(self) -> str:
         item = self._document.selected.value
@@ -72,7 +74,7 @@ class TrackMode(Mode):
         if not item:
             verb = "Click" if isinstance(self.tool.value, PickTool) else "Drag a box around"
             return f"{verb} an object to follow, or let “Find moving objects” offer some."
-        if self._status(item) == Status.LOST:
+        if self._lost.value:
             return f"“{item.name}” is lost here. Mark it if you see it, and press Track; or press A if it is absent."
         if isinstance(self.tool.value, PickTool):
             return f"Click to add to “{item.name}”; the right button takes away. Then press Track."
@@ -99,6 +101,10 @@ class TrackMode(Mode):
     def _status(self, item: ProjectObject) -> int:
         index = self._document.playhead.scene.value.frame.index
         return int(self._coverages.of(item).status[index])
+
+    def _follow_loss(self) -> None:
+        item = self._document.selected.value
+        self._lost.set(bool(item and self._status(item) == Status.LOST))
 
     def _follow_offer(self) -> None:
         if self.moving.open.value:

@@ -1,6 +1,9 @@
 """A strip for each object, under the scrubber, that shows what is known of it in every frame."""
 
-from PyQt6.QtCore import QEvent, QPointF, QRectF, Qt
+import time
+from typing import NamedTuple
+
+from PyQt6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
 from PyQt6.QtGui import QColor, QHelpEvent, QImage, QMouseEvent, QPainter, QPaintEvent, QPen, QPolygonF, QWheelEvent
 from PyQt6.QtWidgets import QApplication, QScrollBar, QToolTip, QWidget
 
@@ -20,6 +23,8 @@ DIAMOND = QPolygonF([QPointF(-5, 0), QPointF(0, -5), QPointF(5, 0), QPointF(0, 5
 DIAMOND_SPACING = 8
 """Keyframes that are closer than this many pixels share a diamond."""
 HIDDEN_OPACITY = 0.35
+RENEWING_SECONDS, REST_MILLISECONDS = 0.01, 80
+"""Strips are redrawn for this long and then left for this long, so that they take little from a tracking run."""
 DESCRIPTIONS = {
     Status.UNKNOWN: "not tracked",
     Status.TRACKED: "tracked, confidence {:.0%}",
@@ -29,13 +34,23 @@ DESCRIPTIONS = {
 }
 
 
+class Strip(NamedTuple):
+    source: tuple[int, ...]
+    """What it was made from. An older one sorts first."""
+    image: QImage
+    keyframes: list[int]
+
+
 class Lanes(QWidget):
     """Names go to the left of the scrubber, which must have the same parent."""
 
     def __init__(self, document: Document, coverages: Coverages, scrubber: Scrubber) -> None:
         super().__init__()
         self._document, self._coverages, self._scrubber = document, coverages, scrubber
-        self._strips: dict[tuple[ProjectObject, int, int], tuple[QImage, list[float]]] = {}
+        self._strips: dict[ProjectObject, Strip] = {}
+        self._rest = QTimer(self)
+        self._rest.setSingleShot(True)
+        self._rest.timeout.connect(self.update)
         self.scroll_bar = QScrollBar()
         self.scroll_bar.setPageStep(MOST_ROWS)
         self.scroll_bar.valueChanged.connect(lambda: self.update())
@@ -45,7 +60,7 @@ class Lanes(QWidget):
         for event in (playhead.index, playhead.limits):
             event.subscribe(self.update)
         document.selected.subscribe(self._reveal_selected)
-        follow(self._renew, document.changed, playhead.times)
+        follow(self._follow_objects, document.changed, playhead.times)
 
     def place_of(self, item: ProjectObject, index: float) -> QPointF:
         row = self._document.project.objects.index(item) - self.scroll_bar.value()
@@ -64,6 +79,7 @@ class Lanes(QWidget):
                 font = self.font()
                 font.setPixelSize(self._row_height - 3)
                 painter.setFont(font)
+            self._renew_strips(objects[first : first + MOST_ROWS], area)
             gap = self._row_height // 8
             for row, item in enumerate(objects[first : first + MOST_ROWS]):
                 strip = QRectF(area.left(), row * self._row_height + gap, area.width(), self._row_height - 2 * gap)
@@ -93,8 +109,6 @@ class Lanes(QWidget):
             text = "a keyframe" if coverage.keyframes[index] and coverage.visible[index] else text
             QToolTip.showText(event.globalPos(), tooltip(f"{item.name}, frame {index}: {text}"), self)
             return True
-        if event and event.type() == QEvent.Type.Resize:
-            self._strips.clear()
         return super().event(event)
 
     @property
@@ -112,8 +126,7 @@ class Lanes(QWidget):
         objects, row = self._document.project.objects, int(y // self._row_height) + self.scroll_bar.value()
         return objects[row] if 0 <= row < len(objects) else None
 
-    def _renew(self) -> None:
-        self._strips.clear()
+    def _follow_objects(self) -> None:
         self.scroll_bar.setMaximum(max(len(self._document.project.objects) - MOST_ROWS, 0))
         self.scroll_bar.setMaximumWidth(self.scroll_bar.sizeHint().width() * (self.scroll_bar.maximum() > 0))
         self.update()
@@ -141,22 +154,29 @@ class Lanes(QWidget):
         name = painter.fontMetrics().elidedText(item.name, Qt.TextElideMode.ElideRight, int(title.width()))
         painter.setPen(theme.shade(1 if selected else 0.66))
         painter.drawText(title, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, name)
-        strip, keyframes = self._strip(item, area)
         painter.fillRect(area, theme.shade(0.07))
-        painter.drawImage(area, strip)
-        painter.setPen(QPen(QColor(0, 0, 0, 200), 1))
-        painter.setBrush(QColor("white"))
-        for x in keyframes:
-            painter.drawPolygon(DIAMOND.translated(self._indent + x, area.center().y()))
+        if strip := self._strips.get(item):
+            painter.drawImage(area, strip.image)
+            painter.setPen(QPen(QColor(0, 0, 0, 200), 1))
+            painter.setBrush(QColor("white"))
+            for index in strip.keyframes:
+                painter.drawPolygon(DIAMOND.translated(self._x_of(index), area.center().y()))
         painter.restore()
 
-    def _strip(self, item: ProjectObject, area: QRectF) -> tuple[QImage, list[float]]:
-        """The lane's picture, and where its keyframes are on the scrubber."""
-        width, height = (round(side * self.devicePixelRatioF()) for side in (area.width(), area.height()))
-        if (item, width, height) not in self._strips:
+    def _renew_strips(self, items: list[ProjectObject], area: QRectF) -> None:
+        """Those that are out of date, as far as time allows. The rest follow in the next painting."""
+        width, height = (round(side * self.devicePixelRatioF()) for side in (area.width(), self._row_height))
+        source = self._document.revision, self._document.playhead.last, width, height
+        self._strips = {item: strip for item, strip in self._strips.items() if item in items}
+        stale = [item for item in items if item not in self._strips or self._strips[item].source != source]
+        if not stale or self._rest.isActive():
+            return
+        deadline = time.monotonic() + RENEWING_SECONDS
+        for item in sorted(stale, key=lambda item: self._strips[item].source if item in self._strips else ()):
             coverage = self._coverages.of(item)
             pixels = coverage.picture(width, height).tobytes()
             image = QImage(pixels, width, height, QImage.Format.Format_RGBA8888).copy()
-            places = map(self._scrubber.x_of, coverage.spread_keyframes(int(area.width()) // DIAMOND_SPACING))
-            self._strips[item, width, height] = image, list(places)
-        return self._strips[item, width, height]
+            self._strips[item] = Strip(source, image, coverage.spread_keyframes(int(area.width()) // DIAMOND_SPACING))
+            if time.monotonic() > deadline:
+                break
+        self._rest.start(REST_MILLISECONDS)

@@ -68,7 +68,8 @@ class MeasurePanel(QWidget):
                 Field("Ruler", "The true length of the line drawn with the Ruler tool.", ruler), self._removers[0]
             ),
             _removable(
-                Field("Origin", "Where x and y are 0. Once it is set, y grows upward.", self._origin), self._removers[1]
+                Field("Origin", "Where x and y are 0. Once it is set, y grows upward.", _joined(self._origin)),
+                self._removers[1],
             ),
         ]
         if not document.project.video.is_still:

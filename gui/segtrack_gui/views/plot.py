@@ -16,7 +16,7 @@ RIMMED_SIZE = 8
 """Dots from this size up get a rim, which sets them off from smaller ones of the same colour."""
 CURVE_DARKNESS = 125
 """Per cent. Objects' colours are made to show on pictures, and some are too pale for a white plot."""
-MOST_WIDE_POINTS = 200
+MOST_WIDE_POINTS = 400
 Align = Qt.AlignmentFlag
 
 
@@ -85,8 +85,10 @@ class Plot(QWidget):
             painter.setPen(QPen(theme.accent(), 1.5))
             for line in chart.lines:
                 painter.drawPolyline(place.map(_polygon(line)))
+            # Qt takes far longer over jagged lines once they are wider than a pixel.
+            is_sparse = sum(len(piece) for curve in chart.curves for piece in curve.pieces) <= MOST_WIDE_POINTS
             for curve in chart.curves:
-                _draw_curve(painter, curve, place)
+                _draw_curve(painter, curve, place, 1.5 if is_sparse else 0)
             for dots in chart.dots:
                 points = place.map(_polygon(dots.points))
                 rims = (
@@ -132,13 +134,12 @@ class Plot(QWidget):
         painter.resetTransform()
 
 
-def _draw_curve(painter: QPainter, curve: Curve, place: QTransform) -> None:
+def _draw_curve(painter: QPainter, curve: Curve, place: QTransform, width: float) -> None:
     style = Qt.PenStyle.DashLine if curve.dashed else Qt.PenStyle.SolidLine
     color = QColor(curve.color) if theme.is_dark() else QColor(curve.color).darker(CURVE_DARKNESS)
+    painter.setPen(QPen(color, width, style, Qt.PenCapStyle.RoundCap))
     for piece in curve.pieces:
         points = place.map(_polygon(piece))
-        # Qt takes far longer over a jagged line once it is wider than a pixel.
-        painter.setPen(QPen(color, 1.5 if len(piece) < MOST_WIDE_POINTS else 0, style, Qt.PenCapStyle.RoundCap))
         if len(piece) > 1:
             painter.drawPolyline(points)
         else:
