@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from segtrack.motion import MotionDetector
 from segtrack.palettes import quantize
 from segtrack.segmentation import VIEWS, segment
 from segtrack.settings import Progress
@@ -20,6 +21,8 @@ def warm_up(progress: Progress | None = None) -> None:
         lambda: list(map(Tracker(picture, box=(8, 8, 16, 16)).update, [picture] * 4)),
         lambda: Tracker(picture, box=(8, 8, 16, 16)).back_projection(picture),
         lambda: quantize(picture, dither=True),
+        lambda: list(map(Tracker(picture, box=(8, 8, 16, 16), method="color").update, [picture] * 4)),
+        lambda: list(map(MotionDetector().update, [picture, picture, ~picture])),
         lambda: segment(np.zeros((800, 800), np.uint8)).select(inside=[(9, 9)]),  # Large images take further steps.
         lambda: segment(picture, spatial_radius=None, color_radius=20),
     ]

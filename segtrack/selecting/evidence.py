@@ -23,7 +23,7 @@ Judge = Callable[[NDArray[np.float32]], NDArray[np.float32]]
 """Gives log-odds for rows of features."""
 
 ROUNDS = 3  # Each round judges the patches again, knowing the last round's object.
-_CERTAIN = 8.0  # The log-odds of a patch that was clicked.
+CERTAIN = 8.0  # The log-odds of a patch that was clicked.
 _OUT_OF_BOX = 0.5  # A patch with less than this share in the box is outside the object.
 
 
@@ -49,9 +49,9 @@ def judge_patches(patches: Patches, hints: Hints, judge: Judge) -> Column:
     )
     odds = walks[0]
     for round in range(ROUNDS):
-        odds = np.where(inside, _CERTAIN, np.where(outside, -_CERTAIN, odds))
+        odds = np.where(inside, CERTAIN, np.where(outside, -CERTAIN, odds))
         odds = judge(np.hstack([fixed, _table([*_context(patches, expit(odds)), np.full(patches.count, round > 0)])]))
-    return np.where(inside, _CERTAIN, np.where(outside, np.minimum(odds, -_CERTAIN * boxed), odds))
+    return np.where(inside, CERTAIN, np.where(outside, np.minimum(odds, -CERTAIN * boxed), odds))
 
 
 def word_odds(histograms: Column, inside: Column, outside: Column) -> Column:

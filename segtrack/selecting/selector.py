@@ -14,7 +14,7 @@ from segtrack.regions.analysis import build_trees, reduce_image, resize_image
 from segtrack.regions.tree import RegionTree, load_network
 from segtrack.selecting.border import judge_pixels
 from segtrack.selecting.corrections import correct
-from segtrack.selecting.evidence import judge_patches
+from segtrack.selecting.evidence import CERTAIN, judge_patches
 from segtrack.selecting.hints import Hints, Point
 from segtrack.selecting.patches import Patches
 from segtrack.settings import SegmentSettings
@@ -29,6 +29,7 @@ _MOST_MAGNIFICATION = 2
 # A clicked object is selected again close up if it and its surroundings cover less than a share of the picture. That
 # takes time, so the larger share applies only once there are enough clicks to show that the first result fell short.
 _TINY_SHARE, _SMALL_SHARE, _REFINING = 0.06, 0.6, 3
+_CLOSE_SAY, _OVERVIEW_SAY = 0.75, 0.35
 _STEPS = 12  # Close-ups snap to this many steps across the picture, so that the next click mostly reuses one.
 _SPECK_SHARE, _HOLE_SHARE = 0.01, 0.002  # Of the mask's area.
 _RGB_SPREAD = 14.0
@@ -86,13 +87,22 @@ class Selector:
         area = surroundings(found, self._image.shape, least=(whole.w * whole.h) ** 0.5 / 14, steps=_STEPS)
         share, refining = area.w * area.h / (whole.w * whole.h), len(hints.inside) + len(hints.outside) >= _REFINING
         if share < (_SMALL_SHARE if refining else _TINY_SHARE):
-            return self._select_closely(area, hints)
+            return self._select_closely(area, hints, np.append(odds, 0)[patches.labels])
         return self._outline(whole, patches, local, odds)
 
-    def _select_closely(self, area: Box, hints: Hints) -> NDArray[np.bool_]:
+    def _select_closely(
+        self, area: Box, hints: Hints, overview: NDArray[np.floating] | None = None
+    ) -> NDArray[np.bool_]:
+        """The odds from the `overview` count too, since two segmentations seldom make the same mistake."""
         patches = self._close_ups(area)
         local = hints.within(area, patches.labels.shape)
-        return self._outline(area, patches, local, _judge(patches, local))
+        odds = _judge(patches, local)
+        if overview is not None:
+            pixels = (patches.positions * patches.unit / patches.labels.shape[::-1] + 0.5) * area[2:] + area[:2]
+            x, y = (pixels / self._whole[2:] * overview.shape[::-1]).astype(int).clip(0).T
+            blend = _CLOSE_SAY * odds + _OVERVIEW_SAY * overview[y, x].clip(-4, 4)
+            odds = np.where(np.abs(odds) == CERTAIN, odds, blend)
+        return self._outline(area, patches, local, odds)
 
     def _outline(
         self, area: Box, patches: Patches, local: Hints, patch_odds: NDArray[np.floating]
