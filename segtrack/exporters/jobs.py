@@ -1,5 +1,6 @@
 """What every format is given, and what it must declare."""
 
+import io
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
@@ -98,5 +99,7 @@ def clips_only(title: str, instead: str) -> Callable[[Project], str | None]:
 
 
 def save_jpeg(picture: NDArray[np.uint8], path: Path) -> None:
-    image = Image.fromarray(picture)
-    (image if image.mode == "RGB" else image.convert("RGB")).save(path, quality=_JPEG_QUALITY)
+    # Given a file, Pillow does not notice when a full disk takes only part of its last write.
+    image, encoded = Image.fromarray(picture), io.BytesIO()
+    (image if image.mode == "RGB" else image.convert("RGB")).save(encoded, "JPEG", quality=_JPEG_QUALITY)
+    path.write_bytes(encoded.getvalue())

@@ -1,5 +1,6 @@
 """Label images: each pixel holds its object's id, and 0 is nothing."""
 
+import io
 from pathlib import Path
 
 import numpy as np
@@ -29,7 +30,9 @@ def _write(job: Job, path: Path) -> None:
         elif dtype is np.uint16:
             save_png(labels, files[frame])
         else:
-            Image.fromarray(labels).save(files[frame], compression="tiff_adobe_deflate")
+            encoded = io.BytesIO()  # So that a full disk is reported as such, and not as an encoder's error.
+            Image.fromarray(labels).save(encoded, "TIFF", compression="tiff_adobe_deflate")
+            files[frame].write_bytes(encoded.getvalue())
 
     job.map_frames(write_frame)
 

@@ -253,6 +253,21 @@ def test_a_file_in_the_place_of_the_folder_is_named(blank_project, tmp_path, for
         segtrack.export(blank_project(frames=2), format, tmp_path / "out/deeper", overwrite=True)
 
 
+@pytest.mark.parametrize("format", FORMATS)
+def test_a_disk_that_lacks_room_for_the_last_byte_leaves_no_cut_file(blank_project, tmp_path, format):
+    resource, project = pytest.importorskip("resource"), blank_project(frames=2)
+    project.add_object(mask=shapes()[0])
+    segtrack.export(project, format, tmp_path / "out")
+    before, limits = files_in(tmp_path / "out"), resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (max(map(len, before.values())) - 1, limits[1]))
+    try:
+        with pytest.raises(segtrack.FileError, match="file too large"):
+            segtrack.export(project, format, tmp_path / "out", overwrite=True)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert files_in(tmp_path / "out") == before
+
+
 def test_an_unwritable_folder_is_named(blank_project, tmp_path, monkeypatch):
     def refuse(*_):
         raise PermissionError(errno.EACCES, "Permission denied")
