@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from PyQt6.QtCore import Qt
-from PyQt6.QtGui import QAction, QKeySequence
+from PyQt6.QtGui import QAction, QKeySequence, QResizeEvent
 from PyQt6.QtWidgets import QGridLayout, QWidget
 
 from segtrack.media import IMAGE_SUFFIXES
@@ -35,6 +35,8 @@ from segtrack_gui.views.timeline import Timeline
 from segtrack_gui.views.tool_bar import ToolBar
 
 ZOOM_STEP = 2**0.5
+ROOMY_WIDTH = 1250
+"""In a narrower window the tool bar drops what the menus also offer, so that Export stays in sight."""
 Key = QKeySequence.StandardKey
 
 
@@ -82,8 +84,8 @@ class Editor(QWidget):
         *zooms, actual_size = self._build_zooms()
         self.tool_bar = ToolBar(self.modes, self.mode, files.open, zooms, self.export)
         after_open = self.tool_bar.actions()[1]
-        for each in (files.save, self.undo, self.redo):
-            self.tool_bar.insertWidget(after_open, tool_button(each))
+        extras = (files.save, self.undo, self.redo)
+        self._extras = [self.tool_bar.insertWidget(after_open, tool_button(each)) for each in extras]
         self.panes = PanePair(document, self.modes, self.mode)
         yield
         self.objects = ObjectList(document)
@@ -112,6 +114,12 @@ class Editor(QWidget):
         follow(self._show_possible, *changes)
         follow(self._show_history, document.changed)
         follow(self._show_readout, viewport, viewport.pointer)
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        is_roomy, style = self.width() >= ROOMY_WIDTH, Qt.ToolButtonStyle
+        self.tool_bar.setToolButtonStyle(style.ToolButtonTextBesideIcon if is_roomy else style.ToolButtonIconOnly)
+        for each in filter(None, self._extras):
+            each.setVisible(is_roomy)
 
     def offer(self, offers: list[Offer]) -> None:
         """Ask which of these to export, how and where."""

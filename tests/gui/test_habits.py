@@ -98,6 +98,15 @@ def test_every_key_is_listed_and_does_one_thing(user, clip, as_images):
     assert all(each.shortcut().toString() in text for each in live)
 
 
+@pytest.mark.parametrize("width", [1000, 1250])
+def test_export_stays_in_sight_in_a_narrow_window(user, stripes, width):
+    user.open(stripes)
+    user.window.resize(width, 600)
+    user.press("B")
+    assert user.window.width() == width
+    assert user.editor.tool_bar.widgetForAction(user.editor.export).isVisible()
+
+
 def test_the_export_dialog_greys_out_what_does_not_suit(user, stripes):
     user.open(stripes)
     user.click(5, 5)

@@ -8,6 +8,7 @@ from PyQt6.QtGui import QAction, QKeySequence
 from PyQt6.QtWidgets import QDialog, QDialogButtonBox, QTextBrowser, QVBoxLayout, QWidget
 
 from segtrack_gui.views import theme
+from segtrack_gui.views.folder_bar import FolderBar
 
 COLUMNS = 3
 MOUSE = {"Zoom at the pointer": "Wheel", "Pan": "Middle-drag", "Take away": "Right button"}
@@ -19,7 +20,11 @@ class ShortcutList(QDialog):
         self.setWindowTitle("Shortcuts")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         listed = {each for actions in menus.values() for each in actions}
-        others = [each for each in window.findChildren(QAction) if each not in listed]
+        others = [
+            each
+            for each in window.findChildren(QAction)
+            if each not in listed and not isinstance(each.parent(), FolderBar)
+        ]
         groups = {title.replace("&", ""): _rows(actions) for title, actions in menus.items()}
         groups |= {"Panels": _rows(others), "Mouse": MOUSE}
         columns = [list[str]() for _ in range(COLUMNS)]
@@ -39,7 +44,7 @@ class ShortcutList(QDialog):
         layout = QVBoxLayout(self)
         layout.addWidget(self.text)
         layout.addWidget(buttons)
-        self.resize(window.size().boundedTo(QSize(980, 560)))
+        self.resize(window.size().boundedTo(QSize(1020, 640)))
 
 
 def _rows(actions: Iterable[QAction]) -> dict[str, str]:
