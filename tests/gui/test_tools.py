@@ -88,6 +88,20 @@ def test_a_stroke_never_arrives_after_an_undo(user, stripes, gate):
     assert not user.objects
 
 
+@pytest.mark.usefixtures("slow_brush")
+def test_a_class_reaches_an_object_that_is_still_being_made(user, stripes, gate):
+    user.open(stripes)
+    user.press("B")
+    for category in ("cat", "dog"):
+        user.press("N", settle=False)
+        user.click(30, 30, settle=False)
+        user.press("C", settle=False)
+        QTest.keyClicks(user.window.focusWidget(), f"{category}\r")
+    gate.opened.set()
+    user.settle()
+    assert [item.category for item in user.objects] == ["cat", "dog"]
+
+
 @pytest.mark.parametrize("key", ["B", "P", "Shift+R"])
 def test_escape_drops_the_gesture(user, stripes, key):
     user.open(stripes)

@@ -57,8 +57,9 @@ class _Target:
     item: ProjectObject | None
     """None until the first mask has made the object."""
     index: int
-    category: str
     extent: Box
+    category: str | None = None
+    """For a new object that the user has left. Until then, a class that they give applies to it."""
     waiting: deque[Edit] = field(default_factory=deque)
 
     @property
@@ -140,7 +141,7 @@ class Editing:
             return
         same = (each for each in self._targets if (each.item is item if item else each is self._draft))
         if not (target := next((each for each in same if each.index == index), None)):
-            self._targets.append(target := _Target(item, index, self.document.project.default_category, extent))
+            self._targets.append(target := _Target(item, index, extent))
             self._draft = None if item else target
         target.waiting = deque(each for each in (*target.waiting, edit) if each is edit or each.expected())
         self.advance()
@@ -215,6 +216,8 @@ class Editing:
         return value
 
     def _drop_draft(self) -> None:
+        if self._draft:
+            self._draft.category = self.document.project.default_category
         self._draft = None
 
     def _drop_applied(self) -> None:
