@@ -88,7 +88,8 @@ class Lanes(QWidget):
             veil.setAlphaF(0.7)
             painter.fillRect(QRectF(area.topLeft(), QPointF(self._x_of(playhead.span.start - 0.5), HEIGHT)), veil)
             painter.fillRect(QRectF(QPointF(self._x_of(playhead.span.stop - 0.5), 0), area.bottomRight()), veil)
-            painter.fillRect(QRectF(round(self._x_of(playhead.index.value)) - 1, 0, 2, HEIGHT), theme.shade(0.85))
+            x = round(self._x_of(playhead.index.value))
+            painter.fillRect(QRectF(x - 1, 0, 2, len(objects) * self._row_height), theme.shade(0.85))
 
     def mousePressEvent(self, event: QMouseEvent | None) -> None:
         if event and (item := self._item_at(event.position().y())):
