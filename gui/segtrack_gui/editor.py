@@ -50,7 +50,7 @@ class Pose(NamedTuple):
 
 class Editor(QWidget):
     def __init__(self, parent: QWidget, document: Document, workspace: Workspace) -> None:
-        """Run `build` to its end, then call `start`."""
+        """Run `build` to its end, then call `start` and `activate`."""
         super().__init__(parent)
         assert workspace.work
         self.document, self.work = document, workspace.work
@@ -108,12 +108,15 @@ class Editor(QWidget):
                 mode.tool.set(mode.tools[pose.tool])
                 self.mode.set(mode)
         document, viewport = self.document, self.document.viewport
-        follow(self._activate_mode, self.mode)
         changes = (self.mode, document.changed, *(mode.changed for mode in self.modes))
         follow(lambda: self.hint.set(self.mode.value.hint()), *changes)
         follow(self._show_possible, *changes)
         follow(self._show_history, document.changed)
         follow(self._show_readout, viewport, viewport.pointer)
+
+    def activate(self) -> None:
+        """Let the mode begin to compute, which takes every core."""
+        follow(self._activate_mode, self.mode)
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         is_roomy, style = self.width() >= ROOMY_WIDTH, Qt.ToolButtonStyle

@@ -82,6 +82,8 @@ class Stage(QWidget):
         if self._garbage >= GARBAGE_PIXELS:
             self._garbage = 0
             gc.collect()
+        if document:
+            editor.activate()  # Last, or the first paint would have to compete with it.
 
     def _discard(self, editor: "Editor") -> None:
         editor.deleteLater()
