@@ -5,22 +5,26 @@ import os
 import tempfile
 from pathlib import Path
 
-from PIL import Image, ImageQt
-from PyQt6.QtCore import QPointF, QRect, Qt
+from PIL import ImageQt
+from PyQt6.QtCore import QPoint, QPointF, QRect, Qt
 from PyQt6.QtTest import QTest
-from screenshot import PICTURES, save, settle
 
+from screenshot import PICTURES, save, settle
 from segtrack_gui.application import start_application
 from segtrack_gui.main_window import MainWindow
 
+Corners = tuple[tuple[float, float], tuple[float, float]]
+
 VIDEOS = Path(__file__).resolve().parents[1] / "videos"
-FISH = {"goldfish": ((30, 210), (121, 264)), "tang": ((510, 22), (597, 82)), "wrasse": ((125, 279), (194, 320))}
+FISH: dict[str, Corners] = {
+    "goldfish": ((30, 210), (121, 264)),
+    "tang": ((510, 22), (597, 82)),
+    "wrasse": ((125, 279), (194, 320)),
+}
 BALL = (65, 68), (105, 108)
 FRAME_STEP = 2
-QUALITY = 70
+QUALITY = 56
 """Higher is sharper, and slower for a reader of the README to load."""
-
-Corners = tuple[tuple[float, float], tuple[float, float]]
 
 
 def drag(window: MainWindow, corners: Corners) -> None:
@@ -47,23 +51,23 @@ def track(window: MainWindow, clip: str, boxes: dict[str, Corners]) -> None:
 
 
 def film(window: MainWindow, path: Path) -> None:
-    window.resize(1200, 526)
+    window.resize(970, 622)
     track(window, "aquarium.mp4", FISH)
     editor = window.editor
     assert editor
     assert editor.timeline
     document, frames = editor.document, []
-    document.selected.set(document.project.objects[0])
-    area = QRect(editor.panes.mapTo(editor, editor.panes.rect().topLeft()), editor.timeline.geometry().bottomRight())
+    document.selected.set(None)
+    editor.panes.alone.trigger()
+    settle(window)
+    area = QRect(editor.panes.source.mapTo(editor, QPoint(0, 0)), editor.timeline.geometry().bottomRight())
     for index in range(0, document.playhead.last + 1, FRAME_STEP):
         document.playhead.seek(index)
         settle(window)
         frames.append(ImageQt.fromqpixmap(editor.grab(area)).convert("RGB"))
+    editor.panes.alone.trigger()
     milliseconds = round(1000 * document.playhead.times.value[FRAME_STEP])
-    first: Image.Image = frames[0]
-    first.save(
-        path, save_all=True, append_images=frames[1:], duration=milliseconds, quality=QUALITY, minimize_size=True
-    )
+    frames[0].save(path, save_all=True, append_images=frames[1:], duration=milliseconds, quality=QUALITY, method=5)
 
 
 def measure(window: MainWindow, path: Path) -> None:

@@ -6,6 +6,7 @@ from segtrack.project import ProjectObject
 from segtrack_gui.models.back_projection import BackProjection
 from segtrack_gui.models.coverages import Coverages
 from segtrack_gui.models.document import Document
+from segtrack_gui.models.editing import Editing
 from segtrack_gui.models.events import Value, follow
 from segtrack_gui.models.exporting import Offer
 from segtrack_gui.models.hover import Hover
@@ -50,7 +51,9 @@ class TrackMode(Mode):
         )
         moving.open.subscribe(self._follow_offer)
         self.active.subscribe(moving.dismiss)
-        self.scene = BackProjection(document, self._coverages, self.active).scene
+        projecting, panes = Value(False), Editing.of(document).panes
+        follow(lambda: projecting.set(self.active.value and panes.value > 1), self.active, panes)
+        self.scene = BackProjection(document, self._coverages, projecting).scene
         self.changes_with(self.scene, self.tool, tracking.worker.changed, document.selected, document.changed)
         self._lost = Value(False)
         self.changes_with(self._lost)
