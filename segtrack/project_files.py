@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import IO, Annotated, Any
 
 import numpy as np
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field, PlainValidator, ValidationError
 
 from segtrack.boxes import Box
 from segtrack.calibration import Calibration
@@ -38,19 +38,20 @@ _RECORD = np.dtype(
 _SAMPLED_FILES, _SAMPLED_BLOCKS, _BLOCK_BYTES = 8, 64, 1 << 16
 
 _Byte = Annotated[int, Field(ge=0, le=255)]
+_Text = Annotated[str, PlainValidator(str)]  # Names made from file names may hold bytes that are not Unicode.
 
 
 class _Object(BaseModel):
     id: Annotated[int, Field(ge=1, lt=1 << 31)]
-    name: str
-    category: str
+    name: _Text
+    category: _Text
     color: tuple[_Byte, _Byte, _Byte]
     hidden: bool
     locked: bool
 
 
 class _Media(BaseModel):
-    path: str
+    path: _Text
     width: int
     height: int
     fingerprint: str
@@ -58,7 +59,7 @@ class _Media(BaseModel):
 
 class _Manifest(BaseModel):
     version: int
-    name: str
+    name: _Text
     media: _Media
     last_id: int
     objects: list[_Object]
@@ -107,7 +108,7 @@ def _write_archive(file: IO[bytes], parts: dict[str, bytes]) -> None:
 
 def load_project(path: Path, media: Path | None, accept_changed: bool) -> Project:
     manifest, objects = _read(path)
-    media = media or path.resolve().parent / manifest.media.path
+    media = media or path.resolve().parent / os.fsdecode(manifest.media.path.encode(errors="surrogateescape"))
     if not media.exists():
         raise MediaMissingError(f"{path.name} belongs to {os.path.normpath(media)}, which is not there.", media)
     project, saved = Project(media.resolve()), manifest.media
@@ -186,7 +187,8 @@ def _check_size(name: str, size: int) -> None:
 def _route(project_file: Path, media: Path) -> str:
     """From the project's folder to its media. On Windows, another drive has only an absolute path."""
     start, target = project_file.parent.resolve(), media.resolve()
-    return Path(os.path.relpath(target, start) if start.drive == target.drive else target).as_posix()
+    route = Path(os.path.relpath(target, start) if start.drive == target.drive else target).as_posix()
+    return os.fsencode(route).decode(errors="surrogateescape")  # UTF-8, whatever the locale.
 
 
 def _fingerprint(video: Video) -> str:

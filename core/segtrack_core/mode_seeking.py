@@ -33,7 +33,8 @@ def seek_modes(
     A mode within one bandwidth of a denser one is merged into it. Weights must be positive.
     """
     origin = points.mean(0, dtype=np.float64)
-    bins = bin_points((points - origin) / bandwidth, weights, GRAIN)
+    # With few dimensions a window holds few cells, and their graininess would add false modes.
+    bins = bin_points((points - origin) / bandwidth, weights, GRAIN * min(points.shape[1] / 3, 1) ** 2)
     tree, count = build_tree(bins.points), len(bins.points)
     positions = tree.planes[:, :count].T.copy()
     leaders = np.arange(count, dtype=np.int32)

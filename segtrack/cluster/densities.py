@@ -87,22 +87,25 @@ def mean_shift(
     *,
     sample_weight: ArrayLike | None = None,
     kernel: str = "uniform",
+    assign_labels: str = "nearest",
     progress: Progress | None = None,
 ) -> MeanShift:
-    """Group the points that climb to the same peak of density. Peaks within a `bandwidth` of each other merge.
+    """Find the peaks of density by climbing from every point. Peaks within a `bandwidth` of each other merge.
 
     `bandwidth` is the radius of the "uniform", "epanechnikov" or "gaussian" kernel, and defaults to
-    `estimate_bandwidth`.
+    `estimate_bandwidth`. A point takes the "nearest" peak, as in scikit-learn, or with `assign_labels="basin"` the one
+    that it climbs to, which follows curved clusters.
     """
     sample, profile = Sample.of(points, sample_weight), PROFILES[one_of(kernel, "kernel", PROFILES)]
     radius = estimate_bandwidth(points, sample_weight=sample_weight) if bandwidth is None else bandwidth
     radius, present = positive_number(radius, "bandwidth"), sample.weights > 0
-    labels = np.empty(len(sample), np.int32)
+    labels = np.empty(len(sample), np.intp)
     weights = sample.weights[present] / sample.weights.max()
     modes, labels[present] = seek_modes(sample.points[present], weights, radius, profile, progress)
-    if not present.all():
-        labels[~present] = nearest_centers(sample.shrink(sample.points[~present]), sample.shrink(modes))[0]
-    return MeanShift(labels, modes, radius)
+    loose = ~present | (one_of(assign_labels, "assign_labels", ("nearest", "basin")) == "nearest")
+    labels[loose] = nearest_centers(sample.shrink(sample.points[loose]), sample.shrink(modes))[0]
+    used, labels = np.unique(labels, return_inverse=True)
+    return MeanShift(labels.astype(np.int32), modes[used], radius)
 
 
 def estimate_bandwidth(points: ArrayLike, quantile: float = 0.15, *, sample_weight: ArrayLike | None = None) -> float:

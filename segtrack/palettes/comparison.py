@@ -31,4 +31,4 @@ def rms_error(result: Quantization) -> float:
     """The root-mean-square difference from the source, in 8-bit RGB levels, over the visible pixels."""
     visible = (result.indices >= 0).view(np.uint8)
     squares = cv2.norm(np.ascontiguousarray(result.source), result.image, cv2.NORM_L2SQR, visible)
-    return math.sqrt(squares / (3 * max(np.count_nonzero(visible), 1)))
+    return math.sqrt(squares / (3 * max(int(np.count_nonzero(visible)), 1)))

@@ -38,6 +38,11 @@ def resize_image(image: NDArray[np.uint8], scale: float) -> NDArray[np.uint8]:
     return np.asarray(cv2.cvtColor(weighted, cv2.COLOR_mRGBA2RGBA), np.uint8)
 
 
+def reduced_min_size(options: SegmentSettings, share: float) -> int:
+    """For a copy with this share of the pixels: as in a small image, unless the regions are to be larger than that."""
+    return max(min(options.min_size, SegmentSettings().min_size), round(options.min_size * share))
+
+
 def filter_image(image: NDArray[np.uint8], options: FilterSettings, progress: Progress | None) -> NDArray[np.uint8]:
     space = SPACES[options.color_space]
     if options.spatial_radius is None:
@@ -56,9 +61,7 @@ def build_trees(
     small = reduce_image(image)
     share = small.size / (small.size + image.size * (small is not image))
     modes = _joint_modes(small, options, stage(progress, 0, 0.6 * share))
-    # The same count of pixels as in a small image, unless the full-size regions are to be larger than that.
-    least = max(min(options.min_size, SegmentSettings().min_size), round(options.min_size * small.size / image.size))
-    reduced = grow_tree(small, *label_regions(modes, least))
+    reduced = grow_tree(small, *label_regions(modes, reduced_min_size(options, small.size / image.size)))
     if progress:
         progress(share)
     if small is image:

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from segtrack.regions.analysis import reduce_image
+from segtrack.regions.analysis import reduce_image, reduced_min_size
 from segtrack.segmentation import Segmentation, segment
 from segtrack.settings import SegmentSettings
 
@@ -16,6 +16,6 @@ def draft_segmentation(image: NDArray[np.uint8], **settings: Any) -> Segmentatio
     """The segmentation of a reduced copy, which has the same large regions. None unless the image is large."""
     if image.shape[0] * image.shape[1] < _LEAST_PIXELS:
         return None
-    small, wanted = reduce_image(image), SegmentSettings.of(**settings).min_size
-    least = max(min(wanted, SegmentSettings().min_size), round(wanted * small.size / image.size))
-    return segment(small, **settings | {"min_size": least})
+    small = reduce_image(image)
+    settings["min_size"] = reduced_min_size(SegmentSettings.of(**settings), small.size / image.size)
+    return segment(small, **settings)

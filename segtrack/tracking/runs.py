@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
-from functools import partial, reduce
+from functools import partial
 from typing import Any, get_args
 
 import numpy as np
@@ -29,8 +29,6 @@ class TrackedFrame:
     image: NDArray[np.uint8]
     states: dict[ProjectObject, State]
     """For the objects that the run has reached."""
-    back_projection: NDArray[np.float32] | None
-    """The maximum over those objects, if it was asked for."""
     share: float
     """The part of the run that is done."""
 
@@ -65,13 +63,10 @@ class TrackingRun:
         objects: Iterable[ProjectObject] | None = None,
         frames: range | None = None,
         direction: Direction = "forward",
-        *,
-        back_projection: bool = False,
         **settings: Any,
     ) -> None:
         self._settings = TrackSettings.of(**settings)
         self._video = project.video
-        self._back_projection = back_projection
         if direction not in get_args(Direction):
             raise InputError(f"The direction must be one of {', '.join(get_args(Direction))}, not {direction!r}.")
         self._direction = direction
@@ -109,7 +104,7 @@ class TrackingRun:
                     if each is not passes[-1]:  # The next pass must leave these pixels alone.
                         for item, state in states.items():
                             stored[item][index] = state
-                    yield TrackedFrame(index, image, states, self._project_back(image, advanced), done / total)
+                    yield TrackedFrame(index, image, states, done / total)
 
     def _advance(
         self,
@@ -122,12 +117,6 @@ class TrackingRun:
             return Tracker.from_state(image, starts[item], self._settings)
         trackers[item].update(image)
         return trackers[item]
-
-    def _project_back(self, image: NDArray[np.uint8], trackers: list[Tracker]) -> NDArray[np.float32] | None:
-        if not self._back_projection:
-            return None
-        projections = [tracker.back_projection(image) for tracker in trackers]
-        return reduce(np.maximum, projections or [np.zeros(image.shape[:2], np.float32)])
 
 
 def _share_pixels(

@@ -76,4 +76,4 @@ def test_objects_are_measured_selected_and_saved_with_their_names_as_text(user, 
     rows = csv.DictReader((tmp_path / "out" / "deep.object-measurements.csv").read_text("utf-8-sig").splitlines())
     saved = [(row["object"], row["area"], row["mean"]) for row in rows]
     assert saved == [("'=1+1", "480", "1000"), ("object 2", "1152", "60000")]
-    assert user.workspace.has_unexported_work
+    assert user.workspace.has_unsaved_work

@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -142,3 +143,11 @@ def test_saving_never_replaces_the_media_or_a_folder(blank_project, tmp_path):
     for path, message in (project.path, "an input"), (tmp_path / "work", "a folder"):
         with pytest.raises(FileError, match=message):
             project.save(path)
+
+
+def test_a_project_passes_between_locales(blank_project, tmp_path):
+    blank_project(name="é 图").save(tmp_path / "a.segtrack")
+    program = "import sys, segtrack; segtrack.Project(segtrack.Project.load(sys.argv[1]).path).save(sys.argv[1])"
+    ascii_only = {**os.environ, "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    subprocess.run([sys.executable, "-c", program, tmp_path / "a.segtrack"], env=ascii_only, check=True)
+    assert Project.load(tmp_path / "a.segtrack").path.name == "é 图.png"

@@ -124,7 +124,7 @@ def test_an_object_marked_absent_stays_so_until_its_next_keyframe(project):
     track(project, masks=False)
     project.mark_absent(red, 3)
     project.set_keyframe(red, 9, box=box_around(*red_at(9)))
-    track(project, frames=range(6), back_projection=True)
+    track(project, frames=range(6))
     track(project, frames=range(5, COUNT))
     assert shown(red) == [0, 1, 2, 9, 10, 11]
     assert [index for index, state in red.states.items() if state.keyframe] == [0, 3, 9]
@@ -147,12 +147,10 @@ def test_a_run_ignores_later_changes_to_the_project(project):
     assert math.dist(list(run)[-1].states[red].box.center, red_at(3)) <= 2
 
 
-def test_the_back_projection_shows_every_object(project):
-    add(project, red_at, 0), add(project, blue_at, 0)
-    *_, tracked = TrackingRun(project, frames=range(3), back_projection=True, masks=False)
-    assert np.array_equal(tracked.back_projection > 0.5, disc(*red_at(2)) | disc(*blue_at(2)))
+def test_a_run_hands_over_each_frame(project):
+    add(project, red_at, 0)
+    *_, tracked = TrackingRun(project, frames=range(3), masks=False)
     assert np.array_equal(tracked.image, project.video[2])
-    assert next(iter(TrackingRun(project, masks=False))).back_projection is None
 
 
 @pytest.mark.parametrize(

@@ -67,10 +67,6 @@ class Document:
         self.selected.set(None)
         self.selected.announce()  # Also when the last new object is still being made, and so not yet selected.
 
-    def delete_selected(self) -> None:
-        if self.selected.value:
-            self.project.remove_object(self.selected.value)
-
     def close(self) -> None:
         self.project.unsubscribe(self._project_changed)
         self.playhead.playing.set(False)

@@ -16,8 +16,6 @@ from segtrack.states import State
 class Frame:
     index: int
     image: NDArray[np.uint8]
-    back_projection: NDArray[np.float32] | None = None
-    """Only for a frame that has just been tracked."""
 
 
 @dataclass(frozen=True, eq=False)

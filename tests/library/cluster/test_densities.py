@@ -71,6 +71,14 @@ def test_the_estimated_bandwidth_matches_scikit_learn_and_finds_the_blobs():
     assert adjusted_rand_score(cluster.mean_shift(points).labels, truth) > 0.99
 
 
+def test_basins_follow_the_density_where_the_nearest_peak_does_not():
+    random = np.random.default_rng(0)
+    points = np.r_[random.exponential(3, 5000).clip(max=11), random.normal(16, 0.2, 500)][:, None]
+    truth = np.arange(5500) >= 5000
+    assert same_partition(cluster.mean_shift(points, 4, assign_labels="basin").labels, truth)
+    assert not same_partition(cluster.mean_shift(points, 4).labels, truth)
+
+
 def test_mean_shift_weights_equal_repeated_points():
     points = make_blobs(300, centers=4, random_state=2)[0]
     weights = np.random.default_rng(0).integers(3, size=300)
