@@ -11,10 +11,11 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.sparse.csgraph import dijkstra
 from scipy.sparse.linalg import splu
-from scipy.special import expit
+from scipy.special import expit, logit
 
+from segtrack.regions.tree import MIDDLE_LEVEL
 from segtrack.selecting.hints import Hints
-from segtrack.selecting.patches import Patches
+from segtrack.selecting.patches import LEVELS, Patches
 from segtrack_core.distances import nearest_centers
 from segtrack_core.threads import map_items
 
@@ -24,6 +25,7 @@ Judge = Callable[[NDArray[np.float32]], NDArray[np.float32]]
 
 ROUNDS = 3  # Each round judges the patches again, knowing the last round's object.
 CERTAIN = 8.0  # The log-odds of a patch that was clicked.
+_OWN_REGION, _OTHER_REGION = 0.5, -1.2  # Log-odds. Wider apart, a first click stops at the region that it is in.
 _OUT_OF_BOX = 0.5  # A patch with less than this share in the box is outside the object.
 
 
@@ -52,6 +54,14 @@ def judge_patches(patches: Patches, hints: Hints, judge: Judge) -> Column:
         odds = np.where(inside, CERTAIN, np.where(outside, -CERTAIN, odds))
         odds = judge(np.hstack([fixed, _table([*_context(patches, expit(odds)), np.full(patches.count, round > 0)])]))
     return np.where(inside, CERTAIN, np.where(outside, np.minimum(odds, -CERTAIN * boxed), odds))
+
+
+def favor_whole_regions(patches: Patches, hints: Hints, odds: Column) -> Column:
+    """One click leaves much in doubt, which would give a ragged mask. Lean to whole regions, and to the clicked one."""
+    groups = patches.groups[LEVELS.index(MIDDLE_LEVEL)]
+    shared = logit(_group_mean(patches, groups, expit(odds)).clip(0.01, 0.99))
+    leaning = np.where(np.isin(groups, groups[patches.under(hints.inside)]), _OWN_REGION, _OTHER_REGION)
+    return np.where(odds == CERTAIN, odds, (odds + shared) / 2 + leaning)
 
 
 def word_odds(histograms: Column, inside: Column, outside: Column) -> Column:

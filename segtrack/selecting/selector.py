@@ -14,7 +14,7 @@ from segtrack.regions.analysis import build_trees, reduce_image, resize_image
 from segtrack.regions.tree import RegionTree, load_network
 from segtrack.selecting.border import judge_pixels
 from segtrack.selecting.corrections import correct
-from segtrack.selecting.evidence import CERTAIN, judge_patches
+from segtrack.selecting.evidence import CERTAIN, favor_whole_regions, judge_patches
 from segtrack.selecting.hints import Hints, Point
 from segtrack.selecting.patches import Patches
 from segtrack.settings import SegmentSettings
@@ -115,8 +115,11 @@ class Selector:
 
 
 def _judge(patches: Patches, hints: Hints) -> NDArray[np.floating]:
-    judge = functools.partial(evaluate, load_network(PATCH_WEIGHTS))
-    return judge_patches(patches, hints, judge) if patches.count else np.empty(0)
+    if patches.count == 0:
+        return np.empty(0)
+    odds = judge_patches(patches, hints, functools.partial(evaluate, load_network(PATCH_WEIGHTS)))
+    lone_click = len(hints.inside) == 1 and len(hints.outside) == 0 and hints.box is None
+    return favor_whole_regions(patches, hints, odds) if lone_click else odds
 
 
 def patches_of(image: NDArray[np.uint8], tree: RegionTree | None = None) -> Patches:

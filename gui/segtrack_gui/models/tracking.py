@@ -15,6 +15,7 @@ from segtrack_gui.models.editing import Editing
 from segtrack_gui.models.events import Value
 from segtrack_gui.models.jobs import Job
 from segtrack_gui.models.notices import Notice
+from segtrack_gui.models.picker import SAME_OBJECT
 from segtrack_gui.models.scenes import Frame
 
 DIRECTIONS = {"forward": "Forward", "backward": "Backward", "both": "Both ways"}
@@ -49,7 +50,7 @@ class Tracking:
         project, item, index = self._document.project, self._document.selected.value, self._editing.hold_frame()
         given = item.states.get(index) if item else None
         # A box beside the one that the user has just drawn is the next object, not a correction.
-        if not item or (given and given.keyframe and given.box and not given.box.intersection(box)):
+        if not item or (given and given.keyframe and given.box and given.box.iou(box) < SAME_OBJECT):
             self._document.selected.set(project.add_object(frame=index, box=box))
         elif self._editing.allows(item):
             project.set_keyframe(item, index, box=box)
