@@ -57,11 +57,13 @@ def judge_patches(patches: Patches, hints: Hints, judge: Judge) -> Column:
 
 
 def favor_whole_regions(patches: Patches, hints: Hints, odds: Column) -> Column:
-    """One click leaves much in doubt, which would give a ragged mask. Lean to whole regions, and to the clicked one."""
+    """Few hints leave much in doubt, which would give a ragged mask. So lean to whole regions, and to clicked ones."""
     groups = patches.groups[LEVELS.index(MIDDLE_LEVEL)]
     shared = logit(_group_mean(patches, groups, expit(odds)).clip(0.01, 0.99))
     leaning = np.where(np.isin(groups, groups[patches.under(hints.inside)]), _OWN_REGION, _OTHER_REGION)
-    return np.where(odds == CERTAIN, odds, (odds + shared) / 2 + leaning)
+    doubt = max(len(hints.inside) + len(hints.outside) + (1.5 if hints.box else 0), 1) ** -1.5
+    leaned = odds + doubt * ((shared - odds) / 2 + leaning * (hints.box is None))
+    return np.where(np.abs(odds) == CERTAIN, odds, leaned)
 
 
 def word_odds(histograms: Column, inside: Column, outside: Column) -> Column:

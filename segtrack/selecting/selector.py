@@ -118,8 +118,7 @@ def _judge(patches: Patches, hints: Hints) -> NDArray[np.floating]:
     if patches.count == 0:
         return np.empty(0)
     odds = judge_patches(patches, hints, functools.partial(evaluate, load_network(PATCH_WEIGHTS)))
-    lone_click = len(hints.inside) == 1 and len(hints.outside) == 0 and hints.box is None
-    return favor_whole_regions(patches, hints, odds) if lone_click else odds
+    return favor_whole_regions(patches, hints, odds)
 
 
 def patches_of(image: NDArray[np.uint8], tree: RegionTree | None = None) -> Patches:
@@ -147,7 +146,8 @@ def close_up(image: NDArray[np.uint8], area: Box) -> NDArray[np.uint8]:
 def _without_specks(odds: NDArray[np.float32], hints: Hints) -> NDArray[np.float32]:
     """Drop small separate parts, and fill small holes, unless they were clicked."""
     area = np.count_nonzero(odds > 0)
-    for side, clicks, share in (odds > 0, hints.inside, _SPECK_SHARE), (odds <= 0, hints.outside, _HOLE_SHARE):
+    stray_share = _SPECK_SHARE if hints.box or len(hints.inside) != 1 else 1  # One click means one piece.
+    for side, clicks, share in (odds > 0, hints.inside, stray_share), (odds <= 0, hints.outside, _HOLE_SHARE):
         parts, statistics = (
             np.asarray(table, np.int32) for table in cv2.connectedComponentsWithStats(side.view(np.uint8))[1:3]
         )
