@@ -33,11 +33,12 @@ from segtrack_core.threads import Progress, map_ranges
 RADIUS = 100  # The most for which three squares just past the radius fit an int16.
 ABSENT = -32768  # The colour of padding and transparent pixels: farther than RADIUS from any real one.
 MOST_STEPS = 100
+_SETTLED = 1  # A path that stays in place has converged when its colour moves no more than this many steps.
 # A path ends where it passes this close to another, as a share of each radius, and takes that path's mode.
 # Higher is faster, and farther from where each pixel would have converged alone.
 REUSE = 0.3
 _FULL_WEIGHT = 127  # A column of 127 such weights fits an int16.
-_BAND_ROWS = 48  # Paths meet only within a band. Taller bands share more, and balance the cores less.
+_BAND_ROWS = 64  # Paths meet only within a band. Taller bands share more, and balance the cores less.
 _TRAIL_ROWS = 16  # Rows of cells that are remembered; a power of two.
 _ONE = 1 << 32  # Dividing by the size of a cell is a multiplication in this fixed point.
 _RAMP = np.arange(LANES, dtype=np.int16)
@@ -233,7 +234,7 @@ def _step(
         for axis in range(5):
             shift = int(np.rint(np.float32(moments[axis]) * scale))
             paths[path, axis] += shift
-            moved |= shift
+            moved |= abs(shift) > (0 if axis < 2 else _SETTLED)
         moving[unsigned(kept)] = path
         kept += moved != 0
     return kept

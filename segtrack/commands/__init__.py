@@ -1,5 +1,7 @@
 """The `segtrack` command. Each subcommand is one module, which loads the kernels only when it runs."""
 
+import atexit
+import gc
 from typing import Annotated
 
 import typer
@@ -38,4 +40,7 @@ def _global_options(
 
 
 def main() -> None:
+    # Loading Numba makes a great many lasting objects. Searching them for garbage, then and at exit, is slow.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     app(prog_name="segtrack")
