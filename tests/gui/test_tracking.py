@@ -54,11 +54,11 @@ def test_escape_abandons_a_drag(user, clip):
     assert not user.objects
 
 
-def test_a_box_corrects_the_object_that_it_overlaps_or_starts_another(user, clip):
+def test_a_box_corrects_the_object_that_it_mostly_overlaps_or_starts_another(user, clip):
     user.open(clip)
-    for start, end in (((5, 5), (20, 20)), ((8, 16), (20, 28)), ((40, 30), (50, 40))):
+    for start, end in (((5, 5), (20, 20)), ((7, 7), (21, 21)), ((18, 18), (30, 30))):
         user.drag(start, end)
-    assert [item.states[0].box for item in user.objects] == [(8, 16, 12, 12), (40, 30, 10, 10)]
+    assert [item.states[0].box for item in user.objects] == [(7, 7, 14, 14), (18, 18, 12, 12)]
 
 
 def test_keys_and_the_scrubber_move_through_the_video(user, clip):
