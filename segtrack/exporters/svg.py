@@ -6,6 +6,7 @@ from xml.etree.ElementTree import Element
 from segtrack.exporters.jobs import Format, Job, file_or_folder
 from segtrack.exporters.polygons import Ring, rings
 from segtrack.exporters.xml_files import add, save_xml
+from segtrack.palettes.parsing import hex_code
 
 _STYLE = {"fill-rule": "evenodd", "fill-opacity": "0.35", "stroke-linejoin": "round"}
 
@@ -17,7 +18,7 @@ def _write(job: Job, path: Path) -> None:
     def write_frame(frame: int) -> None:
         root = Element("svg", {"xmlns": "http://www.w3.org/2000/svg", **size, **_STYLE})
         for item, state in job.project.visible(frame):
-            color, outline = "#" + bytes(item.color).hex(), "".join(map(_subpath, rings(state)))
+            color, outline = hex_code(item.color), "".join(map(_subpath, rings(state)))
             add(add(root, "path", id=f"object-{item.id}", fill=color, stroke=color, d=outline), "title", item.name)
         save_xml(root, files[frame])
 

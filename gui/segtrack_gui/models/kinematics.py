@@ -8,6 +8,7 @@ from typing import Any
 from segtrack.calibration import Calibration
 from segtrack.charts import Chart
 from segtrack.motion_pictures import motion_charts, multiple_exposure
+from segtrack.palettes.parsing import hex_code
 from segtrack.previews import Preview
 from segtrack.project import ProjectObject
 from segtrack.states import State
@@ -85,7 +86,7 @@ class Kinematics:
         project, playhead, selected = self._document.project, self._document.playhead, self._document.selected.value
         states = {item: dict(item.states) for item in project.objects if not item.hidden}
         plotted = [selected] if selected and selected in states else list(states)[:MOST_PLOTTED]
-        colors = {item: "#" + bytes(item.color).hex() for item in plotted}
+        colors = {item: hex_code(item.color) for item in plotted}
         span, scene = playhead.span, playhead.scene.value
         self._measurer.submit(partial(self._measure, states, colors, span, project.calibration), self.measured.set)
         if (states, span) != self._exposed:
