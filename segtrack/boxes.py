@@ -37,6 +37,11 @@ class Box(NamedTuple):
         right, bottom = min(self.x + self.w, other.x + other.w), min(self.y + self.h, other.y + other.h)
         return Box(left, top, right - left, bottom - top) if right > left and bottom > top else None
 
+    def union(self, other: "Box") -> "Box":
+        """The smallest box around both."""
+        far = max(self.x + self.w, other.x + other.w), max(self.y + self.h, other.y + other.h)
+        return Box.between((min(self.x, other.x), min(self.y, other.y)), far)
+
     def iou(self, other: "Box") -> float:
         """The area that both cover, as a share of the area that either does."""
         shared = common.w * common.h if (common := self.intersection(other)) else 0

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 from numpy.typing import NDArray
@@ -59,11 +60,11 @@ def merged_state(states: list[State], shape: tuple[int, int]) -> State:
     seen = [state for state in states if state.box]
     if len(seen) <= 1:
         return (seen or states)[0]
-    boxes = np.array([state.packed_mask.box if state.packed_mask else state.box for state in seen], float)
-    box, mask = Box.between(boxes[:, :2].min(0).tolist(), (boxes[:, :2] + boxes[:, 2:]).max(0).tolist()), None
+    boxes = [state.packed_mask.box if state.packed_mask else state.box for state in states if state.box]
+    box, mask = reduce(Box.union, boxes), None
     if any(state.packed_mask for state in seen):
         pixels = np.zeros(shape, np.bool_)
         for state, extent in zip(seen, boxes, strict=True):
-            pixels[Box(*extent).slices] |= state.packed_mask.crop() if state.packed_mask else True
+            pixels[extent.slices] |= state.packed_mask.crop() if state.packed_mask else True
         mask = PackedMask.pack(pixels[box.slices], shape, (box.slices[1].start, box.slices[0].start))
     return State(box, mask, min(state.confidence for state in seen), any(state.keyframe for state in seen))

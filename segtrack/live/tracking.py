@@ -18,6 +18,7 @@ from segtrack.live.recordings import Recording
 from segtrack.settings import TrackSettings
 from segtrack.states import State
 from segtrack.tracking import Tracker
+from segtrack.tracking.overlaps import settle_overlaps
 from segtrack_core.threads import map_items
 
 _RATE_FRAMES = 30  # More give a steadier frame rate, which is slower to show a change.
@@ -88,6 +89,7 @@ class LiveTracking:
         map_items(lambda tracker: tracker.update(image), self._trackers.values())
         while self._requests:
             self._requests.popleft()(image)
+        settle_overlaps(list(self._trackers.values()))
         return {number: tracker.state for number, tracker in self._trackers.items()}
 
     def _follow(self, box: Iterable[float], image: NDArray[np.uint8]) -> None:

@@ -1,5 +1,7 @@
 """Comparing, joining and dividing moving patches."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from segtrack.boxes import Box
@@ -17,9 +19,13 @@ def gap(box: Box, other: Box) -> float:
 
 
 def joined(first: PackedMask, second: PackedMask) -> PackedMask:
-    whole = first.unpack()
-    whole[second.box.slices] |= second.crop()
-    return PackedMask.pack(whole) or first
+    area = first.box.union(second.box)
+    return PackedMask.pack(first.within(area) | second.within(area), first.shape, _corner(area)) or first
+
+
+def without(patch: PackedMask, masks: Iterable[PackedMask]) -> PackedMask | None:
+    near = [mask.within(patch.box) for mask in masks if mask.box.intersection(patch.box)]
+    return PackedMask.pack(patch.crop() & ~np.any(near, axis=0), patch.shape, _corner(patch.box)) if near else patch
 
 
 def divided(patch: PackedMask, boxes: list[Box]) -> list[PackedMask | None]:
@@ -28,8 +34,12 @@ def divided(patch: PackedMask, boxes: list[Box]) -> list[PackedMask | None]:
     distances = [
         np.hypot((columns + 0.5 - box.center[0]) / box.w, (rows + 0.5 - box.center[1]) / box.h) for box in boxes
     ]
-    nearest, pixels, corner = np.argmin(distances, axis=0), patch.crop(), (int(patch.box.x), int(patch.box.y))
+    nearest, pixels, corner = np.argmin(distances, axis=0), patch.crop(), _corner(patch.box)
     return [PackedMask.pack(pixels & (nearest == index), patch.shape, corner) for index in range(len(boxes))]
+
+
+def _corner(box: Box) -> tuple[int, int]:
+    return int(box.x), int(box.y)
 
 
 def _overlaps(box: Box, other: Box) -> tuple[float, float]:

@@ -1,6 +1,7 @@
 """Tracking everything that moves in front of a fixed camera, by linking each frame's moving patches to the last's."""
 
 import math
+from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
 from typing import Any
@@ -12,7 +13,7 @@ from segtrack.boxes import Box
 from segtrack.errors import InputError
 from segtrack.masks import PackedMask
 from segtrack.motion import Motion, MotionDetector
-from segtrack.motion.patches import divided, gap, joined, share_inside
+from segtrack.motion.patches import divided, gap, joined, share_inside, without
 from segtrack.project import Project, ProjectObject
 from segtrack.settings import MotionSettings, Progress, TrackSettings
 from segtrack.states import State
@@ -96,29 +97,41 @@ def track_moving_objects(
     Keywords are those of `MotionSettings` and `TrackSettings`. Stopping keeps what was tracked.
     """
     motion = {name: settings.pop(name) for name in MotionSettings.model_fields if name in settings}
-    video, linker = project.video, _Linker(project, TrackSettings.of(**settings))
+    known = len(project.objects)
+    for _ in link_moving_objects(project, frames, TrackSettings.of(**settings), MotionSettings.of(**motion), progress):
+        pass
+    return project.objects[known:]
+
+
+def link_moving_objects(
+    project: Project, frames: range | None, settings: TrackSettings, motion: MotionSettings, progress: Progress | None
+) -> Iterator[tuple[int, NDArray[np.uint8], range]]:
+    """`track_moving_objects` step by step: each frame, its picture, and the frames whose states are final with it."""
+    video, linker = project.video, _Linker(project, settings)
     frames = range(len(video)) if frames is None else frames
     if not frames or frames.step != 1 or frames[0] < 0 or frames[-1] >= len(video):
         raise InputError(f"Motion is found in a rising range of the frames 0 to {len(video) - 1}, not in {frames!r}.")
-    detector = MotionDetector.for_video(video, frames[0], progress=stage(progress, 0, 0.1), **motion)
+    detector = MotionDetector.for_video(video, frames[0], progress=stage(progress, 0, 0.1), **dict(motion))
+    settled = frames[:0]
     with closing(video.frames(frames)) as images:
         for done, (frame, image) in enumerate(zip(frames, images, strict=True), 1):
             resting = [trail.mask.box for trail in linker.trails if trail.item and trail.frame == frame - 1]
             linker.advance(frame, image, detector.update(image, hold=resting))
+            # A patch that passes its trial is added to all the frames since the trial began.
+            trials = (next(iter(trail.trial)) for trail in linker.trails if trail.trial)
+            settled = range(settled.stop, min(trials, default=frame + 1))
+            yield frame, image, settled
             if progress:
                 progress(0.1 + 0.9 * done / len(frames))
-    return linker.added
 
 
 class _Linker:
     def __init__(self, project: Project, settings: TrackSettings) -> None:
         self._project, self._settings, self._given = project, settings, list(project.objects)
         self.trails: list[_Trail] = []
-        self.added: list[ProjectObject] = []
 
     def advance(self, frame: int, image: NDArray[np.uint8], motion: Motion) -> None:
-        taken = [state.box for item in self._given if (state := item.states.get(frame)) and state.box]
-        patches = [patch for patch in motion.objects if not any(_is_same_place(patch.box, box) for box in taken)]
+        patches = self._unclaimed(frame, motion.objects)
         found: dict[_Trail, PackedMask] = {}
         alone: set[_Trail] = set()
         for patch, trails in self._assign(frame, patches):
@@ -144,6 +157,21 @@ class _Linker:
                 self._try(trail)
         self._project.record(frame, states)
         self.trails = [trail for trail in self.trails if not trail.is_given_up(frame)]
+
+    def _unclaimed(self, frame: int, patches: list[PackedMask]) -> list[PackedMask]:
+        """What is left of the patches once the project's earlier objects have had their share."""
+        given = [state for item in self._given if (state := item.states.get(frame))]
+        boxes, masks = [state.box for state in given if state.box], [state.packed_mask for state in given]
+        expected = [trail.predicted(frame) for trail in self.trails if trail.item and trail.frame == frame - 1]
+        expected = [box for box in expected if all(box.iou(other) < _INSIDE for other in boxes)]
+        parts: list[PackedMask | None] = []
+        for patch in patches:
+            hosts = [box for box in boxes if _is_same_place(patch.box, box)]
+            if not hosts:
+                parts.append(patch)
+            elif guests := [box for box in expected if share_inside(box, patch.box) > _INSIDE]:
+                parts += divided(patch, guests + hosts)[: len(guests)]
+        return [rest for part in parts if part and (rest := without(part, filter(None, masks)))]
 
     def _assign(self, frame: int, patches: list[PackedMask]) -> list[tuple[PackedMask, list[_Trail]]]:
         """Each patch with the trails that are in it. A patch that none explains begins a trail."""
@@ -195,7 +223,6 @@ class _Linker:
             (first, mask), *later = trail.trial.items()
             outline: dict[str, Any] = {"mask": mask} if self._settings.masks else {"box": mask.box}
             trail.item, trail.trial = self._project.add_object(frame=first, **outline), {}
-            self.added.append(trail.item)
             for frame, mask in later:
                 self._project.record(frame, {trail.item: self._state(mask)})
 

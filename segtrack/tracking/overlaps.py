@@ -21,7 +21,7 @@ def settle_overlaps(trackers: Sequence[Tracker], fixed: Sequence[PackedMask] = (
     }
     if not contested:
         return
-    area = reduce(_around_both, (mask.box for mask in contested.values()))
+    area = reduce(Box.union, (mask.box for mask in contested.values()))
     best = np.full((int(area.h), int(area.w)), -1, np.float32)
     owners = np.full(best.shape, -1, np.int32)
     for mask in fixed:
@@ -36,7 +36,3 @@ def settle_overlaps(trackers: Sequence[Tracker], fixed: Sequence[PackedMask] = (
         kept = owners[parts[rank]] == rank
         if np.count_nonzero(kept) < mask.area:
             tracker.cede(PackedMask.pack(kept, mask.shape, (int(mask.box.x), int(mask.box.y))))
-
-
-def _around_both(a: Box, b: Box) -> Box:
-    return Box.between((min(a.x, b.x), min(a.y, b.y)), (max(a.x + a.w, b.x + b.w), max(a.y + a.h, b.y + b.h)))

@@ -110,6 +110,18 @@ def test_a_given_object_is_not_added_again(tmp_path):
     assert blue.states[39].mask is None
 
 
+@pytest.mark.parametrize("given", [lambda step: crossing(step)[0], lambda step: square(100, 88, 14)])
+def test_detected_masks_leave_a_given_object_its_pixels(tmp_path, given):
+    project = crossing_clip(tmp_path)
+    item = project.add_object(mask=given(0))
+    for step in range(40):
+        project.set_keyframe(item, step, mask=given(step))
+    blue = segtrack.track_moving_objects(project)[-1]
+    for step in range(15, 40):
+        assert not (blue.states[step].mask & given(step)).any()
+        assert overlap(blue.states[step].mask, crossing(step)[1] & ~given(step)) > 0.7
+
+
 def test_an_object_keeps_its_id_behind_a_post_and_a_blinking_light_gets_none(tmp_path):
     post, light = square(100, 60, 25), disc(30, 15, 6)
     frames = (
