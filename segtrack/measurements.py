@@ -1,6 +1,7 @@
 """Area, position, outline and mean colour of regions and objects."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,9 @@ from numpy.typing import NDArray
 
 from segtrack.masks import PackedMask
 from segtrack_core.region_statistics import region_geometry, region_perimeters, region_sums
+
+# From this many masks on, one pass over the whole frame is quicker than a pass over each.
+_MANY_MASKS = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,3 +54,17 @@ def measure_labels(
 def measure_mask(mask: PackedMask, image: NDArray[Any]) -> Measurements:
     """One row, for an object's mask in its frame."""
     return measure_labels(mask.crop().astype(np.int32) - 1, 1, image[mask.box.slices], (mask.box.x, mask.box.y))
+
+
+def measure_masks(masks: Sequence[PackedMask], image: NDArray[Any]) -> Measurements:
+    """A row for each of some masks, which may overlap."""
+    labels = np.full(image.shape[:2] if len(masks) >= _MANY_MASKS else (0, 0), -1, np.int32)
+    for row, mask in enumerate(masks if labels.size else ()):
+        labels[mask.box.slices][mask.crop()] = row
+    with np.errstate(invalid="ignore"):
+        together = measure_labels(labels, len(masks), image[: len(labels)])
+    for row in np.flatnonzero(together.area != [mask.area for mask in masks]).tolist():  # Not drawn, or covered.
+        alone = measure_mask(masks[row], image)
+        for column in fields(alone):
+            getattr(together, column.name)[row] = getattr(alone, column.name)[0]
+    return together

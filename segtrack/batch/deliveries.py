@@ -4,7 +4,7 @@ import contextlib
 import os
 import shutil
 import tempfile
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -54,7 +54,7 @@ class Delivery:
         self.outputs: list[Path] = []
         """Those that were written, or found up to date."""
         self.warnings: list[str] = []
-        self.is_partial = False
+        self.is_partial = self._has_drafted = False
         self._destination, self._folder, self._kind = destination, destination.folder, kind
         with reading(source):
             stamp = input_stamp(source_files(source))
@@ -82,18 +82,20 @@ class Delivery:
                 ours = any(file in entry.files for entry in self._record.entries.values())
                 raise OutputExistsError(f"{self._folder / file} {'has been edited' if ours else 'already exists'}.")
 
-    def write(self, format: str, paths: list[Path], write: Callable[..., object], stale: Sequence[Path] = ()) -> None:
-        """Call `write` with a place for a draft of each path, and then put those in place and remove the `stale`."""
+    @contextlib.contextmanager
+    def drafts(self, format: str, paths: list[Path], stale: Sequence[Path] = ()) -> Iterator[list[Path]]:
+        """A place for a draft of each path. If nothing is raised, those are put in place and the `stale` removed."""
         drafts, prefix = self._folder / RECORDS_FOLDER / "drafts", digest(self.name)
         with writing(self._folder):
             self.check([*paths, *stale])
             drafts.mkdir(parents=True, exist_ok=True)
-            for abandoned in drafts.glob(f"{prefix}*"):
+            for abandoned in () if self._has_drafted else drafts.glob(f"{prefix}*"):
                 shutil.rmtree(abandoned, ignore_errors=True)
+            self._has_drafted = True
             with tempfile.TemporaryDirectory(prefix=prefix, dir=drafts) as scratch:
                 new, targets = Path(scratch, "new"), self._from_root(paths)
                 _make_parents(new, targets)
-                write(*(new / path for path in targets))
+                yield [new / path for path in targets]
                 self.check([*paths, *stale])  # Writing may take long, and the user may have been busy.
                 self._move_in(format, new, targets, self._from_root(stale))
         self.outputs += [self._folder / path for path in targets]

@@ -3,7 +3,6 @@
 import contextlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -92,6 +91,5 @@ class QuantizeTask(_ImageTask):
             read_image(source), pinned=self.pinned, palette=self.palette, progress=progress, **dict(self.settings)
         )
         for format in formats:
-            delivery.write(
-                format, [palette_path(format, delivery.name)], partial(PALETTE_FORMATS[format].write, result)
-            )
+            with delivery.drafts(format, [palette_path(format, delivery.name)]) as drafts:
+                PALETTE_FORMATS[format].write(result, *drafts)

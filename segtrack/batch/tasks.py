@@ -3,17 +3,16 @@
 import contextlib
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Sequence
-from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
 from segtrack.batch.deliveries import Delivery
-from segtrack.errors import Cancelled, InputError, SegtrackError
+from segtrack.errors import Cancelled, InputError
 from segtrack.exporters import FORMATS, output_paths
-from segtrack.exporters.jobs import Job
+from segtrack.exporters.feeds import Feed
+from segtrack.exporters.jobs import Job, Writing
 from segtrack.project import Project
 from segtrack.settings import ExportSettings, Progress
-from segtrack_core.threads import stage
 
 
 class Task(ABC):
@@ -53,21 +52,24 @@ def check_formats(formats: Sequence[str], known: Collection[str]) -> None:
 def deliver_project(
     project: Project, formats: list[str], settings: ExportSettings, delivery: Delivery, progress: Progress | None
 ) -> None:
-    """The work is done by now, so neither a request to stop nor a format that fails keeps the rest from being saved."""
+    project.name = delivery.name
+    with Feed(project.video, [delivered(project, format, settings, delivery) for format in formats]) as feed:
+        feed.finish(unstoppable(progress))
+
+
+def delivered(project: Project, format: str, settings: ExportSettings, delivery: Delivery) -> Writing:
+    chosen, paths = FORMATS[format], output_paths(project, format, settings)
+    with delivery.drafts(format, paths, chosen.stale(project, delivery.folder)) as drafts:
+        yield from chosen.write(Job(project, settings, None, delivery.folder), *drafts)
+        output_paths(project, format, settings)  # Objects that were found meanwhile may not suit the format.
+
+
+def unstoppable(progress: Progress | None) -> Progress:
+    """Once the work is done, a request to stop does not keep it from being saved."""
 
     def report(share: float) -> None:
         with contextlib.suppress(Cancelled):
             if progress:
                 progress(share)
 
-    project.name, errors = delivery.name, []
-    for done, format in enumerate(formats):
-        part = stage(report, done / len(formats), (done + 1) / len(formats))
-        try:
-            paths, chosen = output_paths(project, format, settings), FORMATS[format]
-            write = partial(chosen.write, Job(project, settings, part, delivery.folder))
-            delivery.write(format, paths, write, chosen.stale(project, delivery.folder))
-        except SegtrackError as error:
-            errors.append(error)
-    if errors:
-        raise errors[0]
+    return report

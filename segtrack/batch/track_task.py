@@ -1,24 +1,24 @@
 """Tracking as a batch task."""
 
 import contextlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Generator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
-import segtrack
 from segtrack.batch.deliveries import Delivery
 from segtrack.batch.inputs import clips_in
 from segtrack.batch.records import digest
-from segtrack.batch.tasks import Task, check_formats, deliver_project
+from segtrack.batch.tasks import Task, check_formats, deliver_project, delivered, unstoppable
 from segtrack.errors import Cancelled, InputError, SegtrackError
 from segtrack.exporters import FORMATS, output_paths
+from segtrack.exporters.feeds import Feed, Picture
 from segtrack.masks import PackedMask
 from segtrack.project import UNCLASSIFIED, Project, ProjectObject
 from segtrack.settings import ExportSettings, MotionSettings, Progress, TrackSettings
 from segtrack_core.threads import stage
 
-_TRACKING_SHARE = 0.8  # Of the progress bar. The rest is writing.
+_TRACKING_SHARE = 0.9  # Of the progress bar. The rest is for what could not be written meanwhile.
 
 
 @dataclass(frozen=True)
@@ -84,19 +84,19 @@ class TrackTask(Task):
             self._add_objects(project, self._starts(source))
             for format in formats:
                 delivery.check(output_paths(project, format, self.export_settings))
-            export_settings = self.export_settings
             try:
-                self._track(project, stage(progress, 0, _TRACKING_SHARE))
+                self._track_and_write(project, formats, delivery, progress)
             except Cancelled:
                 frames = {frame for item in project.objects for frame in item.states}
                 if all(state.keyframe for item in project.objects for state in item.states.values()):
                     raise
-                # Pictures can be made again, and would keep the user waiting for the whole clip.
-                delivery.is_partial, export_settings = True, export_settings.model_copy(update={"pictures": False})
+                delivery.is_partial = True
                 delivery.warnings.append(f"{source.name} is tracked only from frame {min(frames)} to {max(frames)}.")
+                # Pictures can be made again, and would keep the user waiting for the whole clip.
+                settings = self.export_settings.model_copy(update={"pictures": False})
+                deliver_project(project, formats, settings, delivery, stage(progress, _TRACKING_SHARE, 1))
             if not project.objects:
                 delivery.warnings.append(f"Nothing moves in {source.name}.")
-            deliver_project(project, formats, export_settings, delivery, stage(progress, _TRACKING_SHARE, 1))
             if video.warning:
                 delivery.warnings.append(video.warning)
 
@@ -123,7 +123,22 @@ class TrackTask(Task):
                     start.name, frame, box=start.box, mask=start.mask, category=start.category
                 )
 
-    def _track(self, project: Project, progress: Progress | None) -> None:
+    def _track_and_write(self, project: Project, formats: list[str], delivery: Delivery, progress: Progress) -> None:
+        writings = {format: delivered(project, format, self.export_settings, delivery) for format in formats}
+        late = [writings.pop(format) for format in formats if self.detect and FORMATS[format].needs_all_objects]
+        tracking = self._track(project, stage(progress, 0, _TRACKING_SHARE))
+        with Feed(project.video, writings.values(), late) as feed, contextlib.closing(tracking):
+            for frame, picture, settled in tracking:
+                feed.add(frame, picture, settled)
+            feed.finish(unstoppable(stage(progress, _TRACKING_SHARE, 1)))
+
+    def _track(
+        self, project: Project, progress: Progress | None
+    ) -> Generator[tuple[int, Picture, Sequence[int]], None, None]:
+        """Each frame that is passed, its picture, and the frames whose states are final with it."""
+        from segtrack.tracking import TrackingRun  # The kernels take a while to load.
+        from segtrack.tracking.detection import link_moving_objects
+
         count = len(project.video)
         if self.first >= count:
             raise InputError(f"There is no frame {self.first}: {project.path.name} has frames 0 to {count - 1}.")
@@ -136,7 +151,12 @@ class TrackTask(Task):
         given = 0 if not project.objects else 0.5 if self.detect else 1
         if project.objects:
             direction: Any = self.direction
-            segtrack.track(project, None, frames, direction, progress=stage(progress, 0, given), **dict(self.settings))
+            for tracked in TrackingRun(project, None, frames, direction, **dict(self.settings)):
+                project.record(tracked.index, tracked.states)
+                yield tracked.index, tracked.image, [tracked.index] * (tracked.is_last_visit and not self.detect)
+                if progress:
+                    progress(given * tracked.share)
         if self.detect:
-            settings = dict(self.settings) | dict(self.motion_settings)
-            segtrack.track_moving_objects(project, frames, progress=stage(progress, given, 1), **settings)
+            yield from link_moving_objects(
+                project, frames, self.settings, self.motion_settings, stage(progress, given, 1)
+            )

@@ -8,8 +8,7 @@ import typer
 from segtrack.commands.options import Formats, with_settings
 from segtrack.commands.terminal import print_paths, progress_bar, say, say_error
 from segtrack.errors import InputError, MediaChangedError, MediaMissingError, OutputExistsError, SegtrackError
-from segtrack.exporters import combine_exports, output_paths
-from segtrack.exporters import export as export_project
+from segtrack.exporters import combine_exports, export_formats, output_paths
 from segtrack.outputs import check_targets
 from segtrack.project import Project
 from segtrack.settings import ExportSettings
@@ -45,17 +44,11 @@ def export(
                     raise InputError(f"{file} and {first} would both be exported as {project.name}; use two folders.")
                 paths = [output / path for format in chosen for path in output_paths(project, format, settings)]
                 check_targets(paths, files, overwrite)
-                for format in chosen:
-                    with progress_bar(f"{file.name}: {format}") as progress:
-                        written = export_project(
-                            project,
-                            format,
-                            output,
-                            overwrite=overwrite,
-                            combine=False,
-                            progress=progress,
-                            **dict(settings),
-                        )
+                written: list[Path] = []
+                try:
+                    with progress_bar(file.name) as progress:
+                        export_formats(project, chosen, output, settings, overwrite, progress, written)
+                finally:
                     print_paths(written)
                 if project.video.warning:
                     say(f"Warning: {project.video.warning}")

@@ -1,6 +1,7 @@
 """Writing a project's objects in the formats that other tools read. Each format is one module, listed here."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -21,12 +22,13 @@ from segtrack.exporters import (
     svg,
     yolo,
 )
-from segtrack.exporters.jobs import Format, Job
+from segtrack.exporters.feeds import Feed
+from segtrack.exporters.jobs import Format, Job, Writing
 from segtrack.outputs import checked_name, staged, writing
 from segtrack.project import Project
 from segtrack.settings import ExportSettings, Progress
 
-__all__ = ["FORMATS", "Format", "combine_exports", "export", "output_paths"]
+__all__ = ["FORMATS", "Format", "combine_exports", "export", "export_formats", "output_paths"]
 
 FORMATS: dict[str, Format] = {
     module.FORMAT.name: module.FORMAT
@@ -53,15 +55,32 @@ def export(
     To export many projects quickly, turn `combine` off and call `combine_exports` after the last.
     Further keywords are those of `ExportSettings`.
     """
-    options, chosen, folder = ExportSettings.of(**settings), _named(format), Path(folder)
-    paths = output_paths(project, format, options)
-    with writing(folder):
-        stale = chosen.stale(project, folder)
-    with staged(folder, paths, project.video.sources, overwrite, stale) as staging:
-        chosen.write(Job(project, options, progress, folder), *staging.drafts)
+    written: list[Path] = []
+    export_formats(project, [format], Path(folder), ExportSettings.of(**settings), overwrite, progress, written)
     if combine:
         combine_exports(format, folder)
-    return staging.targets
+    return written
+
+
+def export_formats(
+    project: Project,
+    formats: Sequence[str],
+    folder: Path,
+    settings: ExportSettings,
+    overwrite: bool,
+    progress: Progress | None,
+    written: list[Path],
+) -> None:
+    """Export in one pass over the video. Each format adds its paths to `written`, even if another fails."""
+
+    def write(chosen: Format, paths: list[Path]) -> Writing:
+        with staged(folder, paths, project.video.sources, overwrite, chosen.stale(project, folder)) as staging:
+            yield from chosen.write(Job(project, settings, progress, folder), *staging.drafts)
+        written.extend(staging.targets)
+
+    writings = [write(_named(format), output_paths(project, format, settings)) for format in formats]
+    with writing(folder), Feed(project.video, writings) as feed:
+        feed.finish(progress)
 
 
 def combine_exports(format: str, folder: str | os.PathLike[str]) -> list[Path]:

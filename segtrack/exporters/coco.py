@@ -6,7 +6,7 @@ from typing import Any
 
 from segtrack.errors import FileError
 from segtrack.exporters.data_sets import class_ids, classes_of, locked, replace_text
-from segtrack.exporters.jobs import Format, Job
+from segtrack.exporters.jobs import EachFrame, Format, Job, Writing
 from segtrack.exporters.polygons import polygons
 from segtrack.project import Project, ProjectObject
 from segtrack.run_lengths import mask_to_runs, runs_to_text
@@ -21,13 +21,13 @@ def _paths(project: Project, settings: ExportSettings) -> list[Path]:
     return [Path("coco", project.name, name) for name in ([_FILE, "images"] if settings.pictures else [_FILE])]
 
 
-def _write(job: Job, path: Path, pictures: Path | None = None) -> None:
+def _write(job: Job, path: Path, pictures: Path | None = None) -> Writing:
     project, (height, width) = job.project, job.project.video.shape
 
     def annotate(frame: int) -> list[tuple[int, ProjectObject, dict[str, Any]]]:
         return [(frame, item, _geometry(state, job.settings.polygons)) for item, state in project.visible(frame)]
 
-    frames = job.map_frames(annotate, job.numbered(pictures))
+    frames = yield EachFrame(annotate, job.numbered(pictures))
     categories = class_ids(classes_of(project), job.folder / "coco")
     own_files = not pictures and len(project.video.sources) == len(frames)
     document = {

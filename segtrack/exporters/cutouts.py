@@ -6,12 +6,12 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from segtrack.exporters.jobs import Format, Job, file_or_folder
-from segtrack.exporters.png_files import save_png
+from segtrack.exporters.jobs import EachFrame, Format, Job, Writing, always, file_or_folder
+from segtrack.exporters.picture_files import save_png
 from segtrack.exporters.rasters import fill
 
 
-def _write(job: Job, path: Path) -> None:
+def _write(job: Job, path: Path) -> Writing:
     files = job.frame_files(path, ".png")
 
     def write_frame(frame: int, picture: NDArray[np.uint8]) -> None:
@@ -22,7 +22,7 @@ def _write(job: Job, path: Path) -> None:
         # The colours outside go too, or anyone could bring the background back.
         save_png(cv2.bitwise_and(colors, colors, mask=inside), files[frame])
 
-    list(job.map_pictures(write_frame))
+    yield EachFrame(write_frame, needs_picture=always)
 
 
 FORMAT = Format(

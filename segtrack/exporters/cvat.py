@@ -4,7 +4,7 @@ from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from segtrack.exporters.data_sets import classes_of
-from segtrack.exporters.jobs import Format, Job, clips_only
+from segtrack.exporters.jobs import EachFrame, Format, Job, Writing, clips_only
 from segtrack.exporters.polygons import single_polygon
 from segtrack.exporters.xml_files import add, save_xml
 from segtrack.project import Project
@@ -17,10 +17,10 @@ def _paths(project: Project, settings: ExportSettings) -> list[Path]:
     return [Path("cvat", project.name, name) for name in names]
 
 
-def _write(job: Job, path: Path, pictures: Path | None = None) -> None:
+def _write(job: Job, path: Path, pictures: Path | None = None) -> Writing:
     project = job.project
     tag, geometry = ("polygon", _polygon) if job.settings.polygons else ("box", _box)
-    frames = job.map_frames(
+    frames = yield EachFrame(
         lambda frame: {item: geometry(state) for item, state in project.visible(frame)},
         job.numbered(pictures, "frame_{:06}.jpg"),
     )

@@ -4,8 +4,9 @@ from pathlib import Path
 
 import numpy as np
 
-from segtrack.exporters.jobs import Format, Job
-from segtrack.exporters.png_files import save_flat_png
+from segtrack.errors import InputError
+from segtrack.exporters.jobs import EachFrame, Format, Job, Writing
+from segtrack.exporters.picture_files import flat_png_bytes
 from segtrack.exporters.rasters import highest_id, label_frame
 from segtrack.project import Project
 from segtrack.settings import ExportSettings
@@ -31,12 +32,17 @@ def _paths(project: Project, settings: ExportSettings) -> list[Path]:
     return [Path("davis", kind, "Full-Resolution", project.name) for kind in kinds]
 
 
-def _write(job: Job, annotations: Path, pictures: Path | None = None) -> None:
+def _write(job: Job, annotations: Path, pictures: Path | None = None) -> Writing:
     files = job.numbered(annotations, "{:05}.png")
-    job.map_frames(
-        lambda frame: save_flat_png(label_frame(job.project, frame, np.uint8), files[frame], PALETTE),
-        job.numbered(pictures),
-    )
+
+    def write_frame(frame: int) -> None:
+        try:
+            labels = label_frame(job.project, frame, np.uint8)
+        except OverflowError:  # Detection has added too many objects since the start.
+            raise InputError(_objection(job.project)) from None
+        files[frame].write_bytes(flat_png_bytes(labels, PALETTE))
+
+    yield EachFrame(write_frame, job.numbered(pictures))
 
 
 FORMAT = Format(

@@ -1,25 +1,34 @@
 """What every format is given, and what it must declare."""
 
-import io
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
+from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
-from typing import TypeVar
-
-import numpy as np
-from numpy.typing import NDArray
-from PIL import Image
+from typing import Any
 
 from segtrack.project import Project
 from segtrack.settings import ExportSettings, Progress
-from segtrack_core.threads import map_items, stage
 
-Result = TypeVar("Result")
 
-_JPEG_QUALITY = 95
-_BATCH_BYTES = 1 << 26  # Decoded pictures that wait to be written.
+@dataclass(frozen=True)
+class EachFrame:
+    """What a format needs done for every frame: on any thread, in any order, and perhaps while tracking goes on."""
+
+    work: Callable[..., Any]
+    """Takes a frame's number. It may read the objects' states in that frame, and in no other."""
+    pictures: Sequence[Path] = ()
+    """Where to save each frame as a JPEG."""
+    needs_picture: Callable[[int], bool] = lambda _: False
+    """For which frames `work` also takes the picture. That is shared, and must be left as it is."""
+    in_order: Callable[[Any], object] | None = None
+    """Uses up the results of `work` one by one, from frame 0."""
+
+
+Writing = Generator[EachFrame, list[Any], None]
+"""A format at work. It sets up, yields at most once, receives the results by frame, and writes whatever remains."""
+
+
+def always(frame: int) -> bool:
+    return True
 
 
 @dataclass(frozen=True)
@@ -29,10 +38,12 @@ class Format:
     description: str
     paths: Callable[[Project, ExportSettings], list[Path]]
     """The files and folders that it makes for this project alone, relative to the export folder."""
-    write: Callable[..., None]
+    write: Callable[..., Writing]
     """Takes a `Job`, then the place to write each of those paths."""
     settings: tuple[str, ...] = ()
     """The names of the export settings that matter to it."""
+    needs_all_objects: bool = False
+    """Whether its files depend on which objects there are, so that it cannot start while more may be found."""
     objection: Callable[[Project], str | None] = lambda _: None
     """A sentence on why it does not suit a project, or None if it does. Never waits for a video's index."""
     stale: Callable[[Project, Path], list[Path]] = lambda *_: []
@@ -50,28 +61,6 @@ class Job:
     progress: Progress | None
     folder: Path
     """The export folder, which other projects may share."""
-
-    def map_frames(self, function: Callable[[int], Result], pictures: Sequence[Path] = ()) -> list[Result]:
-        """Call `function` with each frame number, on all cores. Also write each frame to its place in `pictures`."""
-        if not pictures:
-            return map_items(function, range(len(self.project.video)), self.progress)
-
-        def with_picture(frame: int, picture: NDArray[np.uint8]) -> Result:
-            save_jpeg(picture, pictures[frame])
-            return function(frame)
-
-        return list(self.map_pictures(with_picture))
-
-    def map_pictures(self, function: Callable[[int, NDArray[np.uint8]], Result]) -> Iterator[Result]:
-        """Call `function` with each frame's number and picture, on all cores, a few frames ahead of the caller."""
-        video = self.project.video
-        count, done = len(video), 0
-        with closing(video.frames(range(count))) as pictures:
-            frames = enumerate(pictures)
-            while batch := list(islice(frames, 2 + _BATCH_BYTES // (3 * video.shape[0] * video.shape[1]))):
-                progress = stage(self.progress, done / count, (done + len(batch)) / count)
-                yield from map_items(lambda frame: function(*frame), batch, progress)
-                done += len(batch)
 
     def numbered(self, folder: Path | None, pattern: str = "{:05}.jpg", first: int = 0) -> list[Path]:
         """Make a folder, and name a file in it for each frame. There are none without a folder."""
@@ -96,10 +85,3 @@ def clips_only(title: str, instead: str) -> Callable[[Project], str | None]:
         return sentence if project.video.is_still else None
 
     return objection
-
-
-def save_jpeg(picture: NDArray[np.uint8], path: Path) -> None:
-    # Given a file, Pillow does not notice when a full disk takes only part of its last write.
-    image, encoded = Image.fromarray(picture), io.BytesIO()
-    (image if image.mode == "RGB" else image.convert("RGB")).save(encoded, "JPEG", quality=_JPEG_QUALITY)
-    path.write_bytes(encoded.getvalue())

@@ -9,7 +9,7 @@ from typing import Any
 
 from PIL import Image
 
-from segtrack.exporters.jobs import Format, Job
+from segtrack.exporters.jobs import EachFrame, Format, Job, Writing
 from segtrack.exporters.polygons import polygons
 from segtrack.project import Project
 from segtrack.settings import ExportSettings
@@ -23,7 +23,7 @@ def _paths(project: Project, settings: ExportSettings) -> list[Path]:
     return [Path("labelme", project.name + suffix) for suffix in suffixes]
 
 
-def _write(job: Job, path: Path, *_: Path) -> None:
+def _write(job: Job, path: Path, *_: Path) -> Writing:
     project, video = job.project, job.project.video
     files = job.frame_files(path, ".json")
     pictures = [file.with_suffix(".jpg") for file in files]
@@ -43,7 +43,7 @@ def _write(job: Job, path: Path, *_: Path) -> None:
         document: dict[str, Any] = {"version": _VERSION, "flags": {}, "shapes": shapes, **picture, **size}
         files[frame].write_text(json.dumps(document), encoding="ascii")
 
-    job.map_frames(write_frame, pictures if job.settings.pictures else [])
+    yield EachFrame(write_frame, pictures if job.settings.pictures else [])
 
 
 def _path_from(folder: Path, file: Path) -> str:

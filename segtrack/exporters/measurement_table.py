@@ -7,27 +7,27 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from segtrack.exporters.jobs import Format, Job
+from segtrack.exporters.jobs import EachFrame, Format, Job, Writing
 from segtrack.exporters.tables import write_table
 from segtrack.masks import PackedMask
 from segtrack.project import Project
-from segtrack.settings import Progress
+from segtrack.states import State
 from segtrack.trajectories import Trajectory, trajectory, units
 
-# From this many masks on, one pass over the whole frame is quicker than a pass over each.
-_MANY_MASKS = 200
 _DECIMALS = 3  # Of a pixel, whatever the unit.
 _MEASURED = "perimeter", "mean", "mean_red", "mean_green", "mean_blue"
 
+Columns = dict[str, NDArray[Any]]
 
-def object_table(project: Project, progress: Progress | None = None) -> dict[str, Any]:
+
+def _table(project: Project, by_frame: list[Columns]) -> dict[str, Any]:
     """Columns with a row for each object and each frame in which it is visible, by object and then by frame."""
     calibration, unit = project.calibration, units(project.calibration)
     paths = [trajectory(item.states, project.video.times, calibration) for item in project.objects]
     rows = [(item, item.states[at]) for item, path in zip(project.objects, paths, strict=True) for at in path.frames]
     motion = Trajectory.joined(paths)
     boxes = np.array([state.box for _, state in rows], float).reshape(-1, 4)
-    measured = _measure_frames(project, motion.frames, [state.packed_mask for _, state in rows], progress)
+    measured = _by_row(by_frame, motion.frames, [state for _, state in rows])
     decimals = _DECIMALS - math.floor(math.log10(calibration.scale))
     return {
         "id": np.array([item.id for item, _ in rows], int),
@@ -51,48 +51,40 @@ def object_table(project: Project, progress: Progress | None = None) -> dict[str
     }
 
 
-def _measure_frames(
-    project: Project, frames: NDArray[np.int64], masks: list[PackedMask | None], progress: Progress | None
-) -> dict[str, NDArray[np.float64]]:
+def _by_row(by_frame: list[Columns], frames: NDArray[np.int64], states: list[State]) -> Columns:
     """NaN in the rows that have no mask."""
-    rows_by_frame: dict[int, list[int]] = {}
-    for row, (frame, mask) in enumerate(zip(frames.tolist(), masks, strict=True)):
-        if mask:
-            rows_by_frame.setdefault(frame, []).append(row)
-    table = {name: np.full(len(frames), np.nan) for name in ("perimeter", "angle")}
-    for done, (frame, rows) in enumerate(sorted(rows_by_frame.items()), 1):
-        present = [mask for row in rows if (mask := masks[row])]
-        table["angle"][rows] = [mask.angle() for mask in present]
-        for places, columns in _measure(present, project.video.raw(frame)):
-            for name in filter(columns.__contains__, _MEASURED):
-                if name not in table:
-                    table[name] = np.full(len(frames), np.nan)
-                table[name][np.take(rows, places)] = columns[name]
-        if progress:
-            progress(done / len(rows_by_frame))
-    return {**table, "angle": table["angle"].round(2)}
+    masked = np.flatnonzero([bool(state.packed_mask) for state in states])
+    rows = masked[np.argsort(frames[masked], kind="stable")]
+    names = dict.fromkeys(["perimeter", "angle", *(name for columns in by_frame for name in columns)])
+    table, start = {name: np.full(len(states), np.nan) for name in names}, 0
+    for columns in filter(None, by_frame):
+        stop = start + len(columns["angle"])
+        for name, values in columns.items():
+            table[name][rows[start:stop]] = values
+        start = stop
+    return table
 
 
-def _measure(masks: list[PackedMask], image: NDArray[Any]) -> list[tuple[Any, dict[str, NDArray[Any]]]]:
-    """Groups of places in `masks`, with their columns. A later group corrects an earlier one."""
-    from segtrack.measurements import measure_labels, measure_mask  # The kernels take a while to load.
+def _measure(masks: list[PackedMask], image: NDArray[Any]) -> Columns:
+    from segtrack.measurements import measure_masks  # The kernels take a while to load.
 
-    if len(masks) < _MANY_MASKS:
-        return [([place], measure_mask(mask, image).columns()) for place, mask in enumerate(masks)]
-    labels = np.full(image.shape[:2], -1, np.int32)
-    for place, mask in enumerate(masks):
-        labels[mask.box.slices][mask.crop()] = place
-    with np.errstate(invalid="ignore"):  # A mask may be wholly covered.
-        together = measure_labels(labels, len(masks), image)
-    covered = np.flatnonzero(together.area != [mask.area for mask in masks])
-    return [
-        (range(len(masks)), together.columns()),
-        *(([place], measure_mask(masks[place], image).columns()) for place in covered),
-    ]
+    columns = measure_masks(masks, image).columns()
+    angles = np.round([mask.angle() for mask in masks], 2)
+    return {"angle": angles, **{name: columns[name] for name in _MEASURED if name in columns}}
 
 
-def _write(job: Job, path: Path) -> None:
-    write_table(path, object_table(job.project, job.progress))
+def _write(job: Job, path: Path) -> Writing:
+    project, video = job.project, job.project.video
+
+    def masks_in(frame: int) -> list[PackedMask]:
+        return [state.packed_mask for _, state in project.visible(frame) if state.packed_mask]
+
+    def measure(frame: int, picture: NDArray[np.uint8] | None = None) -> Columns:
+        masks = masks_in(frame)
+        return _measure(masks, video.raw(frame) if picture is None else picture) if masks else {}
+
+    by_frame = yield EachFrame(measure, needs_picture=lambda frame: video.shows_raw and bool(masks_in(frame)))
+    write_table(path, _table(project, by_frame))
 
 
 FORMAT = Format(

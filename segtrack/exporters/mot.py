@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from segtrack.exporters.data_sets import class_ids, classes_of
-from segtrack.exporters.jobs import Format, Job, clips_only
+from segtrack.exporters.jobs import EachFrame, Format, Job, Writing, clips_only
 from segtrack.media.sources import DEFAULT_FRAME_RATE
 from segtrack.project import Project
 from segtrack.settings import ExportSettings
@@ -14,9 +14,9 @@ def _paths(project: Project, settings: ExportSettings) -> list[Path]:
     return [Path("mot", project.name, name) for name in names]
 
 
-def _write(job: Job, truth: Path, info: Path, pictures: Path | None = None) -> None:
+def _write(job: Job, truth: Path, info: Path, pictures: Path | None = None) -> Writing:
     project, times = job.project, job.project.video.times
-    frames = job.map_frames(project.visible, job.numbered(pictures, "{:06}.jpg", first=1))
+    frames = yield EachFrame(project.visible, job.numbered(pictures, "{:06}.jpg", first=1))
     classes = class_ids(classes_of(project), job.folder / "mot")
     rows = [
         f"{frame},{item.id},{','.join(f'{round(value, 2):.10g}' for value in (box.x + 1, box.y + 1, box.w, box.h))}"

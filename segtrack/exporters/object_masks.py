@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from segtrack.exporters.jobs import Format, Job
-from segtrack.exporters.png_files import save_flat_png
+from segtrack.exporters.jobs import EachFrame, Format, Job, Writing
+from segtrack.exporters.picture_files import flat_png_bytes
 from segtrack.exporters.rasters import fill
 from segtrack.project import ProjectObject
 from segtrack_core.threads import map_items
@@ -22,22 +22,27 @@ def _file_name(item: ProjectObject) -> str:
     return "-".join([f"{item.id:03}", *words])
 
 
-def _write(job: Job, folder: Path) -> None:
-    video = job.project.video
+def _write(job: Job, folder: Path) -> Writing:
+    video, objects = job.project.video, job.project.objects
     folder.mkdir()
-    masks = [
-        (item.states.get(frame), file)
-        for item in job.project.objects
-        for frame, file in enumerate(job.frame_files(folder / (_file_name(item) + ".png" * video.is_still), ".png"))
-    ]
+    files = {item: job.frame_files(folder / (_file_name(item) + ".png" * video.is_still), ".png") for item in objects}
+    blank = flat_png_bytes(np.zeros(video.shape, np.uint8))
 
-    def write_mask(index: int) -> None:
-        (state, file), pixels = masks[index], np.zeros(video.shape, np.uint8)
-        if state:
-            fill(pixels, state, 255)
-        save_flat_png(pixels, file)
+    def write_mask(item: ProjectObject, frame: int = 0) -> None:
+        content = blank
+        if (state := item.states.get(frame)) and state.box:
+            fill(pixels := np.zeros(video.shape, np.uint8), state, 255)
+            content = flat_png_bytes(pixels)
+        files[item][frame].write_bytes(content)
 
-    map_items(write_mask, range(len(masks)), job.progress)
+    def write_frame(frame: int) -> None:
+        for item in objects:
+            write_mask(item, frame)
+
+    if video.is_still:  # Its one frame may have thousands of objects to share out.
+        map_items(write_mask, objects, job.progress)
+    else:
+        yield EachFrame(write_frame)
 
 
 FORMAT = Format(
@@ -46,4 +51,5 @@ FORMAT = Format(
     "A PNG for each object and frame, white where the object is.",
     lambda project, _: [Path(f"{project.name}.masks")],
     _write,
+    needs_all_objects=True,
 )

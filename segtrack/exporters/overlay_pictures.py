@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from segtrack.exporters.jobs import Format, Job, file_or_folder, save_jpeg
-from segtrack.exporters.png_files import save_png
+from segtrack.exporters.jobs import EachFrame, Format, Job, Writing, always, file_or_folder
+from segtrack.exporters.picture_files import save_jpeg, save_png
 from segtrack.exporters.rasters import footprint
 from segtrack.project import Project, ProjectObject
 from segtrack.states import State
@@ -19,7 +19,8 @@ _FONT = cv2.FONT_HERSHEY_SIMPLEX
 
 
 def draw_overlay(project: Project, frame: int, picture: NDArray[np.uint8]) -> NDArray[np.uint8]:
-    """Draw onto `picture`, and return it."""
+    """A copy of `picture` with the objects drawn in."""
+    picture = picture.copy()
     visible, line = project.visible(frame), max(round(min(picture.shape[:2]) / _PIXELS_PER_LINE), 1)
     brush = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * line + 1, 2 * line + 1))
     for item, state in visible:
@@ -49,9 +50,11 @@ def _draw_name(picture: NDArray[np.uint8], item: ProjectObject, state: State, li
     cv2.putText(picture, text, (left + margin, top + ascent + margin // 2), _FONT, scale, ink, line, cv2.LINE_AA)
 
 
-def _write(job: Job, path: Path) -> None:
+def _write(job: Job, path: Path) -> Writing:
     files, save = job.frame_files(path, ".jpg"), save_png if job.project.video.is_still else save_jpeg
-    list(job.map_pictures(lambda frame, picture: save(draw_overlay(job.project, frame, picture), files[frame])))
+    yield EachFrame(
+        lambda frame, picture: save(draw_overlay(job.project, frame, picture), files[frame]), needs_picture=always
+    )
 
 
 FORMAT = Format(

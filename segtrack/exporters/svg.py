@@ -3,7 +3,7 @@
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
-from segtrack.exporters.jobs import Format, Job, file_or_folder
+from segtrack.exporters.jobs import EachFrame, Format, Job, Writing, file_or_folder
 from segtrack.exporters.polygons import Ring, rings
 from segtrack.exporters.xml_files import add, save_xml
 from segtrack.palettes.parsing import hex_code
@@ -11,7 +11,7 @@ from segtrack.palettes.parsing import hex_code
 _STYLE = {"fill-rule": "evenodd", "fill-opacity": "0.35", "stroke-linejoin": "round"}
 
 
-def _write(job: Job, path: Path) -> None:
+def _write(job: Job, path: Path) -> Writing:
     files, (height, width) = job.frame_files(path, ".svg"), job.project.video.shape
     size = {"width": str(width), "height": str(height), "viewBox": f"0 0 {width} {height}"}
 
@@ -22,7 +22,7 @@ def _write(job: Job, path: Path) -> None:
             add(add(root, "path", id=f"object-{item.id}", fill=color, stroke=color, d=outline), "title", item.name)
         save_xml(root, files[frame])
 
-    job.map_frames(write_frame)
+    yield EachFrame(write_frame)
 
 
 def _subpath(ring: Ring) -> str:

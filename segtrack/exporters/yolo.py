@@ -9,7 +9,7 @@ import numpy as np
 
 from segtrack.errors import InputError
 from segtrack.exporters.data_sets import add_classes, classes_of, locked, read_listing
-from segtrack.exporters.jobs import Format, Job
+from segtrack.exporters.jobs import EachFrame, Format, Job, Writing
 from segtrack.exporters.polygons import single_polygon
 from segtrack.project import Project
 from segtrack.settings import ExportSettings
@@ -49,12 +49,12 @@ def _stale(project: Project, folder: Path) -> list[Path]:
     return [path for pair in itertools.takewhile(bool, left) for path in pair]
 
 
-def _write(job: Job, *drafts: Path) -> None:
+def _write(job: Job, *drafts: Path) -> Writing:
     project, path = job.project, job.folder / "yolo" / "data.yaml"
     labels, pictures = drafts[: len(project.video)], drafts[len(project.video) :]
     row = _polygon if job.settings.polygons else _box
     _listing(job, path, labels)  # To refuse before the slow part.
-    frames = job.map_frames(
+    frames = yield EachFrame(
         lambda frame: [(item.category, row(state, project.video.shape)) for item, state in project.visible(frame)],
         pictures,
     )

@@ -4,22 +4,19 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
-from fractions import Fraction
 from pathlib import Path
 
-import av
 import numpy as np
 from numpy.typing import NDArray
 
-from segtrack.errors import FileError
+from segtrack.media.encoding import TICKS, encoding, open_mp4, video_frame
 from segtrack.outputs import check_targets, writing
-from segtrack.project import Project
+from segtrack.project import UNCLASSIFIED, Project
 from segtrack.states import State
 
-_TICK = Fraction(1, 90_000)
 # Time spent on encoding is lost to tracking, so it is quick at the cost of a larger file.
-_ENCODING = {"crf": "18", "preset": "ultrafast", "tune": "zerolatency", "g": "30"}
-_FRAGMENTED = {"movflags": "frag_keyframe+empty_moov"}  # Such a file still plays if the program is killed.
+_ENCODING = {"preset": "ultrafast", "tune": "zerolatency", "g": "30"}
+_FRAGMENTED = "frag_keyframe+empty_moov"  # Such a file still plays if the program is killed.
 
 
 class Recording:
@@ -33,26 +30,18 @@ class Recording:
         with self._writing():
             check_targets([path, self._project_path], [], overwrite=False)
             path.parent.mkdir(parents=True, exist_ok=True)
-            self._file = av.open(path.absolute(), "w", "mp4", container_options=_FRAGMENTED)
-            stream = self._file.add_stream("libx264", options=_ENCODING)
-            assert isinstance(stream, av.VideoStream)
-            stream.height, stream.width, stream.pix_fmt = shape[0], shape[1], "yuv420p"
-            stream.time_base = stream.codec_context.time_base = _TICK
-            stream.codec_context.colorspace = 1  # BT.709
-            self._stream = stream
+            self._file, self._stream = open_mp4(path, shape, None, _FRAGMENTED, **_ENCODING)
 
     @property
     def seconds(self) -> float:
-        return float(max(self._tick, 0) * _TICK)
+        return max(self._tick, 0) / TICKS
 
     def add(self, image: NDArray[np.uint8], seconds: float, states: Mapping[int, State]) -> None:
         if not self._count:
             self._start = seconds
-        self._tick = max(round((seconds - self._start) / _TICK), self._tick + 1)
-        frame = av.VideoFrame.from_ndarray(image, "rgb24").reformat(format="yuv420p", dst_colorspace="ITU709")
-        frame.pts, frame.time_base = self._tick, _TICK
+        self._tick = max(round((seconds - self._start) * TICKS), self._tick + 1)
         with self._writing():
-            self._file.mux(self._stream.encode(frame))
+            self._file.mux(self._stream.encode(video_frame(image, self._tick)))
         for number, state in states.items():
             if number in self._states:
                 self._states[number][self._count] = state
@@ -66,14 +55,13 @@ class Recording:
             self._file.mux(self._stream.encode(None))
         project = Project(self._path)
         with project.video:
-            project.add_objects((f"object {number}", "object", states) for number, states in self._states.items())
+            project.add_objects(
+                (f"{UNCLASSIFIED} {number}", UNCLASSIFIED, states) for number, states in self._states.items()
+            )
             project.save(self._project_path)
         return self._project_path
 
     @contextmanager
     def _writing(self) -> Iterator[None]:
-        with writing(self._path.parent):
-            try:
-                yield
-            except av.FFmpegError as error:
-                raise FileError(f"Cannot write {self._path}: {str(error.strerror).lower()}.") from error
+        with writing(self._path.parent), encoding(self._path):
+            yield

@@ -30,6 +30,7 @@ class Presentation:
         self._is_deep = first.format.components[0].bits > 8
         self._is_gray = first.format.name.startswith("gray")
         self._has_alpha = _uses_alpha(first)
+        self.shows_raw = self._signal.is_srgb and not (self._is_deep or self._is_gray)
 
     def raw(self, frame: av.VideoFrame) -> Pixels:
         layout = frame.format.name if self._is_gray else self._color_layout(self._is_deep)

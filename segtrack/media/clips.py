@@ -35,7 +35,7 @@ class Clip:
             if first is None:
                 raise unreadable(path, DAMAGED)
             self.presentation = Presentation(first, container.stream.sample_aspect_ratio)
-        self.shape = self.presentation.shape
+        self.shape, self.shows_raw = self.presentation.shape, self.presentation.shows_raw
         check_size(path, self.shape[1], self.shape[0])
         self.first = ClipPicture(first, self.presentation)
         self.index = Worker(self._build_index)

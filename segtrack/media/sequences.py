@@ -34,6 +34,8 @@ class PagePicture(NamedTuple):
 
 
 class ImageSequence:
+    shows_raw = False  # Each page has a depth of its own.
+
     def __init__(self, path: Path) -> None:
         self.path = path
         self.warning: str | None = None

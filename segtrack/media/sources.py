@@ -38,6 +38,7 @@ class Source(Protocol):
     shape: tuple[int, int]
     files: list[Path]
     is_still: bool
+    shows_raw: bool
     warning: str | None
 
     @property

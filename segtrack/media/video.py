@@ -5,7 +5,7 @@ import operator
 import os
 import threading
 import weakref
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import Self, SupportsIndex
@@ -50,6 +50,8 @@ class Video:
         """Height and width."""
         self.is_still = self._source.is_still
         """Whether this is a single image."""
+        self.shows_raw = self._source.shows_raw
+        """Whether every frame is sure to be the same as its `raw` values."""
         self.sources = self._source.files
         """The files that the frames are read from."""
         self._cache = FrameCache(self._source.open_decoder(), CACHE_BYTES)
@@ -94,8 +96,8 @@ class Video:
         yield self[0]
         yield from self.frames(range(1, len(self)))
 
-    def frames(self, indices: range) -> Generator[NDArray[np.uint8], None, None]:
-        """The frames of a rising or falling range, decoded ahead on another thread. `video[i]` is not disturbed."""
+    def frames(self, indices: Sequence[int]) -> Generator[NDArray[np.uint8], None, None]:
+        """Frames by their rising or falling numbers, decoded ahead on another thread. `video[i]` is not disturbed."""
         for index in (*indices[:1], *indices[-1:]):
             if index < 0:
                 raise self._no_frame(index)
@@ -143,9 +145,10 @@ class Video:
             picture = self._cache.get(number, self._check_open) if number else self._source.first
             return picture.raw() if raw else picture.shown()
 
-    def _read_ahead(self, indices: range) -> Generator[NDArray[np.uint8], None, None]:
+    def _read_ahead(self, indices: Sequence[int]) -> Generator[NDArray[np.uint8], None, None]:
         def produce(checkpoint: Checkpoint) -> Generator[NDArray[np.uint8], None, None]:
-            with closing(FrameCache(self._source.open_decoder(), BACKWARD_BYTES if indices.step < 0 else 0)) as cache:
+            is_falling = len(indices) > 1 and indices[1] < indices[0]
+            with closing(FrameCache(self._source.open_decoder(), BACKWARD_BYTES * is_falling)) as cache:
                 for index in indices:
                     with reading(self.path):
                         frame = self._leveled(cache.get(index, checkpoint).shown()) if index else self[0]

@@ -31,6 +31,8 @@ class TrackedFrame:
     """For the objects that the run has reached."""
     share: float
     """The part of the run that is done."""
+    is_last_visit: bool
+    """False if the way back of a run in both directions will add to this frame."""
 
 
 def track(
@@ -101,10 +103,11 @@ class TrackingRun:
                     _share_pixels(trackers, starts, others)
                     done += 1
                     states = {item: trackers[item].state if item in trackers else _ABSENT for item in states}
-                    if each is not passes[-1]:  # The next pass must leave these pixels alone.
+                    is_last_visit = each is passes[-1] or index not in passes[-1].frames
+                    if not is_last_visit:  # The next pass must leave these pixels alone.
                         for item, state in states.items():
                             stored[item][index] = state
-                    yield TrackedFrame(index, image, states, done / total)
+                    yield TrackedFrame(index, image, states, done / total, is_last_visit)
 
     def _advance(
         self,

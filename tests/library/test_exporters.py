@@ -196,6 +196,11 @@ def test_pictures_arrays_and_outlines(blank_project, tmp_path):
         segtrack.export(project, "mp4", tmp_path)
 
 
+def test_a_picture_too_wide_for_jpeg_is_refused(blank_project, tmp_path):
+    with pytest.raises(segtrack.InputError, match="65,500"):
+        segtrack.export(blank_project(shape=(1, 65_501)), "coco", tmp_path)
+
+
 def test_an_object_is_drawn_in_its_own_color(blank_project, tmp_path):
     project, color = blank_project(), (10, 200, 30)
     project.set_color(project.add_object(mask=shapes()[0]), color)

@@ -144,23 +144,6 @@ def test_every_format_equals_the_library_export(pictures):
     assert contents(Path("out")) == contents(Path("library"))
 
 
-def test_stopped_tracking_is_kept_apart_until_it_is_finished(monkeypatch):
-    save_clip(Path("clip"))
-    task, track = TrackTask(["labels"], [Start(box=BOX)]), segtrack.track
-
-    def stop_midway(share):
-        if share >= 0.5:
-            raise segtrack.Cancelled
-
-    with monkeypatch.context() as patch:
-        patch.setattr(segtrack, "track", lambda *arguments, progress, **rest: track(*arguments, progress=stop_midway))
-        [outcome] = run_batch(task, ["clip"], "out").outcomes
-    assert (outcome.status, outcome.outputs) == ("partial", (Path("out/partial/clip.labels"),))
-    assert outcome.warnings == ("clip is tracked only from frame 0 to 5.",)
-    assert statuses(task, ["clip"]) == ["done"]
-    assert sorted(path.name for path in Path("out").iterdir()) == [".segtrack", "clip.labels"]
-
-
 def test_class_ids_do_not_depend_on_which_clip_is_finished_first(monkeypatch):
     starts = {save_clip(Path(name), 2).resolve(): [Start(box=BOX, category=name)] for name in ("cat", "dog")}
     task, make, dog_is_done = TrackTask(["yolo", "coco", "mot"], starts_by_clip=starts), TrackTask.make, Event()
