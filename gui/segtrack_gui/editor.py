@@ -12,27 +12,27 @@ from PyQt6.QtWidgets import QGridLayout, QWidget
 from segtrack.media import IMAGE_SUFFIXES
 from segtrack_gui.models.document import Document
 from segtrack_gui.models.events import Value, follow
-from segtrack_gui.models.exporting import Exporter, Offer
-from segtrack_gui.models.importing import Importer
-from segtrack_gui.models.offers import offer_folder
-from segtrack_gui.models.workspace import Workspace
+from segtrack_gui.models.files.exporting import Exporter, Offer
+from segtrack_gui.models.files.importing import Importer
+from segtrack_gui.models.files.offers import offer_folder
+from segtrack_gui.models.files.workspace import Workspace
 from segtrack_gui.modes.measure import MeasureMode
 from segtrack_gui.modes.mode import Mode
 from segtrack_gui.modes.palette import PaletteMode
 from segtrack_gui.modes.segment import SegmentMode
 from segtrack_gui.modes.track import TrackMode
-from segtrack_gui.views.clipboard import copy_cut_out
 from segtrack_gui.views.controls import action, tool_button
-from segtrack_gui.views.drawer import PanesWithDrawer
-from segtrack_gui.views.export_dialog import ExportDialog
-from segtrack_gui.views.file_dialogs import beside, choose_file, choose_folder
-from segtrack_gui.views.file_menu import FileMenu
-from segtrack_gui.views.menu_bar import Menus
-from segtrack_gui.views.object_list import ObjectList
-from segtrack_gui.views.pane_pair import PanePair
-from segtrack_gui.views.sidebar import Sidebar
-from segtrack_gui.views.timeline import Timeline
-from segtrack_gui.views.tool_bar import ToolBar
+from segtrack_gui.views.files.clipboard import copy_cut_out
+from segtrack_gui.views.files.export_dialog import ExportDialog
+from segtrack_gui.views.files.file_dialogs import beside, choose_file, choose_folder
+from segtrack_gui.views.files.file_menu import FileMenu
+from segtrack_gui.views.labeling.object_list import ObjectList
+from segtrack_gui.views.panes.pane_pair import PanePair
+from segtrack_gui.views.video.timeline import Timeline
+from segtrack_gui.views.window.drawer import PanesWithDrawer
+from segtrack_gui.views.window.menu_bar import Menus
+from segtrack_gui.views.window.sidebar import Sidebar
+from segtrack_gui.views.window.tool_bar import ToolBar
 
 ZOOM_STEP = 2**0.5
 ROOMY_WIDTH = 1250

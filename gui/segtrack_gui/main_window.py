@@ -9,21 +9,22 @@ from PyQt6.QtGui import QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent, 
 from PyQt6.QtWidgets import QMainWindow, QMenu, QVBoxLayout, QWidget
 
 from segtrack_gui.models.events import follow
-from segtrack_gui.models.samples import Samples
-from segtrack_gui.models.workspace import Workspace
+from segtrack_gui.models.files.samples import Samples
+from segtrack_gui.models.files.workspace import Workspace
 from segtrack_gui.ui_thread import UiThread
-from segtrack_gui.views import clipboard, theme
-from segtrack_gui.views.banner import Banner
+from segtrack_gui.views import theme
 from segtrack_gui.views.controls import action
-from segtrack_gui.views.file_menu import FileMenu
-from segtrack_gui.views.folder_bar import FolderBar
-from segtrack_gui.views.menu_bar import MenuBar, Menus
-from segtrack_gui.views.preferences import Preferences
-from segtrack_gui.views.questions import Dialogs
-from segtrack_gui.views.shortcuts import ShortcutList
-from segtrack_gui.views.stage import Stage
-from segtrack_gui.views.status_bar import StatusBar
-from segtrack_gui.views.welcome import Welcome
+from segtrack_gui.views.files import clipboard
+from segtrack_gui.views.files.file_menu import FileMenu
+from segtrack_gui.views.files.folder_bar import FolderBar
+from segtrack_gui.views.files.questions import Dialogs
+from segtrack_gui.views.window.banner import Banner
+from segtrack_gui.views.window.menu_bar import MenuBar, Menus
+from segtrack_gui.views.window.preferences import Preferences
+from segtrack_gui.views.window.shortcuts import ShortcutList
+from segtrack_gui.views.window.stage import Stage
+from segtrack_gui.views.window.status_bar import StatusBar
+from segtrack_gui.views.window.welcome import Welcome
 
 if TYPE_CHECKING:
     from segtrack_gui.editor import Editor

@@ -7,7 +7,7 @@ from segtrack import live
 from segtrack.boxes import Box
 from segtrack.errors import FileError
 from segtrack.exporters import FORMATS
-from segtrack_gui.views.camera_dialog import CameraDialog
+from segtrack_gui.views.video.camera_dialog import CameraDialog
 from window_driver import LEFT, NO_KEYS
 
 

@@ -10,8 +10,8 @@ from PyQt6.QtTest import QTest
 
 from segtrack.boxes import Box
 from segtrack.states import State
-from segtrack_gui.models import tracking
 from segtrack_gui.models.marks import Label
+from segtrack_gui.models.video import tracking
 from window_driver import LEFT, NO_KEYS, pixels_of
 
 

@@ -7,7 +7,7 @@ from PyQt6.QtTest import QTest
 from PyQt6.QtWidgets import QColorDialog
 
 import segtrack
-from segtrack_gui.views.object_rows import Part, part_areas
+from segtrack_gui.views.labeling.object_rows import Part, part_areas
 from window_driver import LEFT, NO_KEYS, SHIFT, contents, pixels_of
 
 CTRL = Qt.KeyboardModifier.ControlModifier

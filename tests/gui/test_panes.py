@@ -11,7 +11,7 @@ from PyQt6.QtGui import QColor, QPalette
 from PyQt6.QtTest import QTest
 
 from segtrack.previews import Preview
-from segtrack_gui.models.picker import Picker
+from segtrack_gui.models.labeling.picker import Picker
 from segtrack_gui.models.scenes import Frame, Scene
 from window_driver import LEFT, MIDDLE, pixels_of
 

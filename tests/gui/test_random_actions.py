@@ -6,7 +6,7 @@ from PyQt6.QtGui import QAction, QColor
 from PyQt6.QtTest import QTest
 from PyQt6.QtWidgets import QColorDialog
 
-from segtrack_gui.views.object_rows import Part, part_areas
+from segtrack_gui.views.labeling.object_rows import Part, part_areas
 from window_driver import LEFT, NO_KEYS, RIGHT, SHIFT, contents
 
 ACTIONS, SEED = 300, 1

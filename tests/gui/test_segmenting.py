@@ -9,7 +9,7 @@ from PyQt6.QtTest import QTest
 from PyQt6.QtWidgets import QDialog, QLabel
 
 from segtrack.settings import SegmentSettings
-from segtrack_gui.models import segmenter
+from segtrack_gui.models.labeling import segmenter
 from window_driver import LEFT, RIGHT, SHIFT, pixels_of
 
 RED, GREEN, BLUE = range(20), range(20, 40), range(40, 64)

@@ -106,7 +106,7 @@ def test_the_models_know_no_qt():
 import importlib, pkgutil, sys
 from segtrack_gui import models, tools
 for package in models, tools:
-    for module in pkgutil.iter_modules(package.__path__, package.__name__ + "."):
+    for module in pkgutil.walk_packages(package.__path__, package.__name__ + "."):
         importlib.import_module(module.name)
 sys.exit("PyQt6" in sys.modules)
 """

@@ -4,7 +4,7 @@ from PIL import Image
 from PyQt6.QtCore import QPoint, Qt
 from PyQt6.QtTest import QTest
 
-from segtrack_gui.models import tracking
+from segtrack_gui.models.video import tracking
 from window_driver import LEFT, NO_KEYS, pixels_of
 
 

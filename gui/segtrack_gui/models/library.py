@@ -10,8 +10,8 @@ from segtrack_gui.models.jobs import Job, Jobs, Worker
 
 MODULES = (
     "segtrack_gui.editor",
-    "segtrack_gui.models.opening",
-    "segtrack_gui.models.saving",
+    "segtrack_gui.models.files.opening",
+    "segtrack_gui.models.files.saving",
     "segtrack.clippings",
     "segtrack.settings_files",
     "segtrack.warm_up",

@@ -4,16 +4,16 @@ from dataclasses import replace
 
 from segtrack_gui.models.document import Document
 from segtrack_gui.models.events import Value
-from segtrack_gui.models.exporting import Offer
-from segtrack_gui.models.kinematics import Kinematics
+from segtrack_gui.models.files.exporting import Offer
+from segtrack_gui.models.files.offers import offer_objects
 from segtrack_gui.models.marks import Dot, Label, Line, Mark
-from segtrack_gui.models.offers import offer_objects
+from segtrack_gui.models.video.kinematics import Kinematics
 from segtrack_gui.models.viewport import Point
 from segtrack_gui.modes.mode import Mode
 from segtrack_gui.tools.calibrating import Ends, OriginTool, RulerTool, ruler_marks
 from segtrack_gui.views.controls import ElidedLabel
-from segtrack_gui.views.measure_panel import MeasurePanel
-from segtrack_gui.views.motion_plots import MotionPlots
+from segtrack_gui.views.video.measure_panel import MeasurePanel
+from segtrack_gui.views.video.motion_plots import MotionPlots
 
 AXIS_LENGTH = 44
 """Of the lines at the origin, in pane pixels."""

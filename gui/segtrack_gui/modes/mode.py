@@ -7,7 +7,7 @@ from PyQt6.QtGui import QAction
 from PyQt6.QtWidgets import QWidget
 
 from segtrack_gui.models.events import Event, Value
-from segtrack_gui.models.exporting import Offer
+from segtrack_gui.models.files.exporting import Offer
 from segtrack_gui.models.marks import Mark
 from segtrack_gui.models.scenes import Highlight, Scene
 from segtrack_gui.tools.tool import Tool

@@ -5,21 +5,21 @@ from PyQt6.QtWidgets import QColorDialog, QGridLayout, QHBoxLayout, QSizePolicy,
 
 from segtrack.palettes.plots import COUNT_LABEL
 from segtrack.settings import choice_title
-from segtrack_gui.models.comparison import Comparison
 from segtrack_gui.models.document import Document
 from segtrack_gui.models.events import Value, follow
-from segtrack_gui.models.exporting import Offer
-from segtrack_gui.models.offers import offer_objects, offer_palettes
-from segtrack_gui.models.quantizer import NOISE, Origin, Quantizer
+from segtrack_gui.models.files.exporting import Offer
+from segtrack_gui.models.files.offers import offer_objects, offer_palettes
+from segtrack_gui.models.palette.comparison import Comparison
+from segtrack_gui.models.palette.quantizer import NOISE, Origin, Quantizer
 from segtrack_gui.modes.mode import Mode
 from segtrack_gui.tools.color import ColorTool
 from segtrack_gui.views import theme
-from segtrack_gui.views.comparison_dialog import ComparisonDialog
 from segtrack_gui.views.controls import ElidedLabel, action, tool_button
-from segtrack_gui.views.file_dialogs import choose_images, choose_palette
+from segtrack_gui.views.files.file_dialogs import choose_images, choose_palette
+from segtrack_gui.views.palette.comparison_dialog import ComparisonDialog
+from segtrack_gui.views.palette.swatches import Swatches
 from segtrack_gui.views.plot import Plot
 from segtrack_gui.views.settings_form import NumberField, SettingsForm
-from segtrack_gui.views.swatches import Swatches
 
 SAVED_PALETTE_SETTINGS = ("color_space", "dither")
 """The only ones that matter when the colours are given."""

@@ -7,22 +7,22 @@ from PyQt6.QtWidgets import QHBoxLayout, QSpinBox, QWidget
 
 from segtrack.segmentation import VIEWS
 from segtrack_gui.models.document import Document
-from segtrack_gui.models.editing import Editing
 from segtrack_gui.models.events import Value, follow
-from segtrack_gui.models.exporting import Offer
-from segtrack_gui.models.hover import Hover
-from segtrack_gui.models.measuring import Measuring
-from segtrack_gui.models.offers import offer_objects, offer_regions, offer_table
-from segtrack_gui.models.picker import Picker
+from segtrack_gui.models.files.exporting import Offer
+from segtrack_gui.models.files.offers import offer_objects, offer_regions, offer_table
+from segtrack_gui.models.labeling.editing import Editing
+from segtrack_gui.models.labeling.hover import Hover
+from segtrack_gui.models.labeling.picker import Picker
+from segtrack_gui.models.labeling.segmenter import Segmenter
+from segtrack_gui.models.labeling.table import Measuring
 from segtrack_gui.models.scenes import Highlight
-from segtrack_gui.models.segmenter import Segmenter
 from segtrack_gui.modes.mode import Mode
 from segtrack_gui.tools.box import BoxTool, PlainBoxTool
 from segtrack_gui.tools.editing import editing_tools
 from segtrack_gui.tools.pick import PickTool
 from segtrack_gui.tools.polygon import PolygonTool
 from segtrack_gui.views.controls import ElidedLabel, action, tool_button
-from segtrack_gui.views.measurement_table import MeasurementTable
+from segtrack_gui.views.labeling.measurement_table import MeasurementTable
 from segtrack_gui.views.settings_form import Field, SettingsForm, chooser
 
 

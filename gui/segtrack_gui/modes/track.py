@@ -3,27 +3,27 @@
 from segtrack.boxes import Box
 from segtrack.coverage import Status
 from segtrack.project import ProjectObject
-from segtrack_gui.models.back_projection import BackProjection
-from segtrack_gui.models.coverages import Coverages
 from segtrack_gui.models.document import Document
-from segtrack_gui.models.editing import Editing
 from segtrack_gui.models.events import Value, follow
-from segtrack_gui.models.exporting import Offer
-from segtrack_gui.models.hover import Hover
+from segtrack_gui.models.files.exporting import Offer
+from segtrack_gui.models.files.offers import offer_objects
+from segtrack_gui.models.labeling.editing import Editing
+from segtrack_gui.models.labeling.hover import Hover
+from segtrack_gui.models.labeling.picker import Picker
+from segtrack_gui.models.labeling.segmenter import Segmenter
 from segtrack_gui.models.marks import Label, Line, Mark
-from segtrack_gui.models.moving_objects import MovingObjects
-from segtrack_gui.models.offers import offer_objects
-from segtrack_gui.models.picker import Picker
 from segtrack_gui.models.scenes import Highlight
-from segtrack_gui.models.segmenter import Segmenter
-from segtrack_gui.models.tracking import Tracking
+from segtrack_gui.models.video.back_projection import BackProjection
+from segtrack_gui.models.video.coverages import Coverages
+from segtrack_gui.models.video.moving_objects import MovingObjects
+from segtrack_gui.models.video.tracking import Tracking
 from segtrack_gui.modes.mode import Mode
 from segtrack_gui.tools.accept import AcceptTool
 from segtrack_gui.tools.box import BoxTool
 from segtrack_gui.tools.editing import editing_tools
 from segtrack_gui.tools.pick import PickTool
 from segtrack_gui.views.controls import ElidedLabel, separator
-from segtrack_gui.views.track_panel import TrackPanel
+from segtrack_gui.views.video.track_panel import TrackPanel
 
 MOST_GAPS_SHOWN = 5
 """Labels of lost objects. More would cover the picture."""

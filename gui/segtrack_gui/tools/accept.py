@@ -1,6 +1,6 @@
 """Click one of the moving objects that were found."""
 
-from segtrack_gui.models.moving_objects import MovingObjects
+from segtrack_gui.models.video.moving_objects import MovingObjects
 from segtrack_gui.tools.tool import Press, Tool
 
 

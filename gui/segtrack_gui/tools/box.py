@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from segtrack.boxes import Box
-from segtrack_gui.models.editing import Editing
+from segtrack_gui.models.labeling.editing import Editing
 from segtrack_gui.models.viewport import Point, Viewport
 from segtrack_gui.tools.tool import Press, Tool
 

@@ -6,8 +6,8 @@ from typing import ClassVar
 from segtrack.mask_edits import difference, stroke_mask, union
 from segtrack.masks import PackedMask
 from segtrack.overlays import object_color
-from segtrack_gui.models.editing import Edit, Editing, Swath
 from segtrack_gui.models.events import Value
+from segtrack_gui.models.labeling.editing import Edit, Editing, Swath
 from segtrack_gui.models.notices import Notice
 from segtrack_gui.models.viewport import Point
 from segtrack_gui.tools.tool import Press, Tool

@@ -1,6 +1,6 @@
 """Click a colour in the picture."""
 
-from segtrack_gui.models.quantizer import Quantizer
+from segtrack_gui.models.palette.quantizer import Quantizer
 from segtrack_gui.models.viewport import Viewport
 from segtrack_gui.tools.tool import Press, Tool
 

@@ -1,7 +1,7 @@
 """The tools that work on objects without any analysis of the picture, for any mode to list."""
 
 from segtrack_gui.models.document import Document
-from segtrack_gui.models.editing import Editing
+from segtrack_gui.models.labeling.editing import Editing
 from segtrack_gui.tools.brush import BrushTool, EraserTool
 from segtrack_gui.tools.polygon import PolygonTool
 from segtrack_gui.tools.select import SelectTool

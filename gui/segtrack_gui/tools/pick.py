@@ -2,7 +2,7 @@
 
 import math
 
-from segtrack_gui.models.picker import Picker
+from segtrack_gui.models.labeling.picker import Picker
 from segtrack_gui.models.viewport import Point, Viewport
 from segtrack_gui.tools.tool import Press, Stroke, Tool
 

@@ -1,7 +1,7 @@
 """Hands the mouse to the chosen tool, or to the handles of a box where those lie on top."""
 
-from segtrack_gui.models.editing import Editing
 from segtrack_gui.models.events import Event, Value
+from segtrack_gui.models.labeling.editing import Editing
 from segtrack_gui.models.viewport import Point
 from segtrack_gui.tools.select import Grip, SelectTool
 from segtrack_gui.tools.tool import Press, Sketch, Tool

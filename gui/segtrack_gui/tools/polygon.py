@@ -4,7 +4,7 @@ import math
 from functools import partial
 
 from segtrack.mask_edits import difference, polygon_mask, union
-from segtrack_gui.models.editing import Edit, Editing
+from segtrack_gui.models.labeling.editing import Edit, Editing
 from segtrack_gui.models.marks import WHITE, Dot, Line, Mark
 from segtrack_gui.models.viewport import Point
 from segtrack_gui.tools.tool import Press, Tool

@@ -7,7 +7,7 @@ from segtrack.boxes import Box
 from segtrack.mask_edits import covers
 from segtrack.project import ProjectObject
 from segtrack.states import State
-from segtrack_gui.models.editing import Editing
+from segtrack_gui.models.labeling.editing import Editing
 from segtrack_gui.models.viewport import Point
 from segtrack_gui.tools.tool import Press, Tool
 

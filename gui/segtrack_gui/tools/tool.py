@@ -3,8 +3,8 @@
 from typing import ClassVar, NamedTuple
 
 from segtrack.boxes import Box
-from segtrack_gui.models.editing import Swath
 from segtrack_gui.models.events import Event, Value
+from segtrack_gui.models.labeling.editing import Swath
 from segtrack_gui.models.marks import Mark
 from segtrack_gui.models.viewport import Point
 

@@ -1,0 +1,1 @@
+"""Following objects through time, and measuring how they move."""

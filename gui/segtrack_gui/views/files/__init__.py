@@ -1,0 +1,1 @@
+"""The menu, dialogs and questions for opening, saving and exporting."""

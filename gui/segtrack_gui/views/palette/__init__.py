@@ -1,0 +1,1 @@
+"""The panel, the swatches and the comparison of the Palette tab."""

@@ -1,0 +1,1 @@
+"""The two pictures, and what is drawn on them."""

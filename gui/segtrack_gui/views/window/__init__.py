@@ -1,0 +1,1 @@
+"""The parts of the window that are there whatever the job."""

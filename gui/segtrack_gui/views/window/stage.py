@@ -1,0 +1,90 @@
+"""Shows the open document's editor. Making one takes several frames' time, so it is made a piece at a time."""
+
+import gc
+import math
+from collections.abc import Iterator
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from PyQt6.QtWidgets import QVBoxLayout, QWidget
+
+from segtrack_gui.models.events import Value
+from segtrack_gui.models.files.workspace import Workspace
+from segtrack_gui.models.jobs import Worker
+from segtrack_gui.views.files.file_menu import FileMenu
+
+if TYPE_CHECKING:
+    from segtrack_gui.editor import Editor, Pose
+    from segtrack_gui.models.document import Document
+
+GARBAGE_PIXELS = 8_000_000
+"""Closed documents are freed once they add up to this. Python counts objects, and would let gigabytes pile up."""
+
+
+class Stage(QWidget):
+    def __init__(self, workspace: Workspace, files: FileMenu, welcome: QWidget) -> None:
+        super().__init__()
+        self.editor: Value[Editor | None] = Value(None)
+        """None until it is whole."""
+        self._workspace, self._files, self._welcome = workspace, files, welcome
+        self._worker = Worker(workspace.jobs)
+        self._pose: Pose | None = None
+        self._made: list[Editor] = []
+        self._garbage = 0
+        self._layout = QVBoxLayout(self)
+        self._layout.setContentsMargins(0, 0, 0, 0)
+        self._layout.addWidget(welcome)
+        workspace.document.subscribe(self._change)
+
+    def _change(self) -> None:
+        document = self._workspace.document.value
+        if leaving := self.editor.value:
+            self._pose = leaving.pose
+            # Its picture stays until the next is ready, or the window would flash.
+            leaving.setUpdatesEnabled(False)
+            leaving.setEnabled(False)
+        self.editor.set(None)
+        if not document:
+            self._show(self._welcome)
+        self._take(self._steps(document))
+
+    def _take(self, steps: Iterator[None]) -> None:
+        """Each step in its own turn of the event loop."""
+
+        def step(_: None) -> None:
+            for _ in islice(steps, 1):
+                self._take(steps)
+
+        self._worker.submit(lambda _: None, step)
+
+    def _show(self, widget: QWidget) -> None:
+        for each in (self._welcome, *self._made):
+            if each is not widget:
+                each.hide()
+        widget.show()
+
+    def _steps(self, document: "Document | None") -> Iterator[None]:
+        if document:
+            from segtrack_gui.editor import Editor  # Opening the file has loaded it, off this thread.
+
+            self._made.append(editor := Editor(self, document, self._workspace))
+            editor.hide()
+            yield from editor.build(self._files)
+            self._layout.addWidget(editor)
+            self._show(editor)
+            editor.setFocus()
+            self.editor.set(editor)
+            editor.start(self._pose)
+        while len(self._made) > bool(document):
+            yield
+            self._discard(self._made.pop(0))
+        yield
+        if self._garbage >= GARBAGE_PIXELS:
+            self._garbage = 0
+            gc.collect()
+        if document:
+            editor.activate()  # Last, or the first paint would have to compete with it.
+
+    def _discard(self, editor: "Editor") -> None:
+        editor.deleteLater()
+        self._garbage += math.prod(editor.document.viewport.picture_size)
