@@ -101,7 +101,7 @@ def edit(user: User, path: Path, scratch: Path) -> None:
     user.press("W")
     user.report("hover", *(user.watch(partial(user.move, *spot)) for spot in SPOTS))
     user.report("click", *(user.watch(partial(user.click, *spot)) for spot in SPOTS))
-    slider = user.editor.segment.form.fields["detail"].slider
+    slider = user.editor.segment.panel.fields["detail"].slider
     user.report("slider step", *(user.watch(partial(slider.setValue, 100 + 4 * step)) for step in range(1, 6)))
     user.press("B")
     user.report("brush stroke", *(user.stroke(*spot) for spot in SPOTS))

@@ -36,7 +36,9 @@ class Driver:
     objects = property(lambda self: self.document.project.objects)
     frame = property(lambda self: self.document.playhead.scene.value.frame.index)
     pane = property(lambda self: self.editor.panes.source)
-    notice = property(lambda self: self.window.banner.message.text() if self.window.banner.isVisible() else None)
+    notice = property(
+        lambda self: self.window.status.banner.message.text() if self.window.status.banner.isVisible() else None
+    )
 
     def wait(self, condition):
         deadline = time.monotonic() + PATIENCE / 1000

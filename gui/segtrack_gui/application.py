@@ -42,7 +42,7 @@ def main() -> None:
     window = MainWindow(path)
     # Without a hook, PyQt aborts on an exception in a slot, and the open work would go with it.
     sys.excepthook = lambda kind, error, traceback: window.workspace.jobs.report(error)
-    window.show()
+    window.present()
     status = application.exec()
     if not window.workspace.jobs.shut_down(PATIENCE_SECONDS):
         os._exit(status)  # A compile cannot be interrupted, and Python would wait for it.

@@ -16,6 +16,7 @@ from segtrack_gui.models.files.exporting import Exporter, Offer
 from segtrack_gui.models.files.importing import Importer
 from segtrack_gui.models.files.offers import offer_folder
 from segtrack_gui.models.files.workspace import Workspace
+from segtrack_gui.models.labeling.picker import Picker
 from segtrack_gui.modes.measure import MeasureMode
 from segtrack_gui.modes.mode import Mode
 from segtrack_gui.modes.palette import PaletteMode
@@ -71,11 +72,12 @@ class Editor(QWidget):
     def build(self, files: FileMenu) -> Iterator[None]:
         """Yields wherever the window should get a turn."""
         document = self.document
-        self.segment = SegmentMode(document, self.offer)
+        picker = Picker(document)
+        self.segment = SegmentMode(document, picker, self.offer)
         yield
         self.colors = PaletteMode(document)
         yield
-        self.track = None if document.project.video.is_still else TrackMode(document)
+        self.track = None if document.project.video.is_still else TrackMode(document, picker)
         yield
         self.measure = MeasureMode(document)
         self.modes: list[Mode] = [mode for mode in (self.segment, self.colors, self.track, self.measure) if mode]
@@ -96,6 +98,7 @@ class Editor(QWidget):
             {"&File": [*self._build_imports(), self.export], "&View": [*zooms, actual_size]},
             {"&Edit": [self.undo, self.redo]},
             {"&Edit": [self.copy], "&Tools": self.tool_bar.tool_actions},
+            {"&View": [self.panes.alone]},
             self.objects.menus,
             *(mode.menus for mode in self.modes),
             self.timeline.menus if self.timeline else {},
@@ -111,6 +114,8 @@ class Editor(QWidget):
         changes = (self.mode, document.changed, *(mode.changed for mode in self.modes))
         follow(lambda: self.hint.set(self.mode.value.hint()), *changes)
         follow(self._show_possible, *changes)
+        if timeline := self.timeline:  # A palette has no use for lanes, and its picture needs the room.
+            follow(lambda: timeline.show_lanes(self.mode.value is not self.colors), self.mode)
         follow(self._show_history, document.changed)
         follow(self._show_readout, viewport, viewport.pointer)
 
@@ -195,4 +200,6 @@ class Editor(QWidget):
     def _show_readout(self) -> None:
         viewport = self.document.viewport
         pixel = viewport.pointed_pixel
-        self.readout.set((f"x {pixel[0]}, y {pixel[1]}  ·  " if pixel else "") + f"{viewport.zoom:.0%}")
+        color = self.colors.quantizer.color_at(pixel) if pixel and self.mode.value is self.colors else None
+        parts = color, pixel and f"x {pixel[0]}, y {pixel[1]}", f"{viewport.zoom:.0%}"
+        self.readout.set("  ·  ".join(filter(None, parts)))

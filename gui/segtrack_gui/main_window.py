@@ -4,9 +4,9 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PyQt6.QtCore import QByteArray, QEvent, QSize, QTimer
+from PyQt6.QtCore import QByteArray, QEvent, QSize, Qt, QTimer
 from PyQt6.QtGui import QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence, QPaintEvent
-from PyQt6.QtWidgets import QMainWindow, QMenu, QVBoxLayout, QWidget
+from PyQt6.QtWidgets import QMainWindow, QMenu
 
 from segtrack_gui.models.events import follow
 from segtrack_gui.models.files.samples import Samples
@@ -18,7 +18,7 @@ from segtrack_gui.views.files import clipboard
 from segtrack_gui.views.files.file_menu import FileMenu
 from segtrack_gui.views.files.folder_bar import FolderBar
 from segtrack_gui.views.files.questions import Dialogs
-from segtrack_gui.views.window.banner import Banner
+from segtrack_gui.views.layouts import column, holding
 from segtrack_gui.views.window.menu_bar import MenuBar, Menus
 from segtrack_gui.views.window.preferences import Preferences
 from segtrack_gui.views.window.shortcuts import ShortcutList
@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 
 PREFERRED_SIZE = QSize(1440, 860)
 SCREEN_SHARE = 0.92
-"""Leaves room for the title bar and the frame on a small screen."""
+"""Leaves room for the title bar and the frame."""
 AUTOSAVE_MILLISECONDS = 2000
 """The most work that a crash can lose, against how often the disk is written to."""
 Key = QKeySequence.StandardKey
@@ -56,22 +56,12 @@ class MainWindow(QMainWindow):
         self.setMenuBar(self.menus)
         self.status = StatusBar(workspace, action(self, "&Stop", self._stop, "Esc", icon="mdi6.close-circle-outline"))
         self.setStatusBar(self.status)
-        self.banner = Banner(workspace.notice)
         self.folder_bar = FolderBar(workspace)
         self.welcome = Welcome(self._samples, self.files, workspace)
         self._stage = Stage(workspace, self.files, self.welcome)
-        self.setCentralWidget(body := QWidget())
-        layout = QVBoxLayout(body)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
-        layout.addWidget(self._stage, 1)
-        layout.addWidget(self.folder_bar)
-        layout.addWidget(self.banner)
+        self.setCentralWidget(holding(column((self._stage, 1), self.folder_bar, gap=0)))
         self.setAcceptDrops(True)
         self.setWindowIcon(theme.logo())
-        geometry = QByteArray.fromHex(self.preferences.get("geometry", "").encode())
-        if not self.restoreGeometry(geometry) and (screen := self.screen()):
-            self.resize(PREFERRED_SIZE.boundedTo(screen.availableSize() * SCREEN_SHARE))
         self.autosave = QTimer(self)
         self.autosave.timeout.connect(workspace.autosave)
         follow(self._show_editor, self._stage.editor)
@@ -81,6 +71,15 @@ class MainWindow(QMainWindow):
     @property
     def editor(self) -> "Editor | None":
         return self._stage.editor.value
+
+    def present(self) -> None:
+        """Show the window as it was left. The first time, it takes the whole of a small screen."""
+        geometry = QByteArray.fromHex(self.preferences.get("geometry", "").encode())
+        if not self.restoreGeometry(geometry) and (screen := self.screen()):
+            self.resize(PREFERRED_SIZE.boundedTo(screen.availableSize() * SCREEN_SHARE))
+            if self.size() != PREFERRED_SIZE:
+                self.setWindowState(Qt.WindowState.WindowMaximized)
+        self.show()
 
     def paintEvent(self, event: QPaintEvent | None) -> None:
         if not self.is_painted:

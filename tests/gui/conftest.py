@@ -22,7 +22,8 @@ def new_user(qtbot, monkeypatch):
     def start():
         window = MainWindow()
         with qtbot.waitActive(window):
-            window.show()
+            window.present()
+            window.showNormal()
         drivers.append(Driver(window))
         return drivers[-1]
 

@@ -40,15 +40,15 @@ def measure(user, clip):
 def test_the_panel_the_plots_and_the_csv_agree(user, measure, tmp_path):
     user.press("X")
     user.click(4, 42)
-    measure.controls.rate.setFocus()
-    measure.controls.rate.selectAll()
+    measure.panel.rate.setFocus()
+    measure.panel.rate.selectAll()
     type_number(user, "240")
     user.export(tmp_path / "out")
     rows = list(csv.DictReader(next((tmp_path / "out").iterdir()).read_text("utf-8-sig").splitlines()))
     figures = [float(rows[0][name]) for name in ("position_x", "position_y", "speed", "area")]
     assert figures == pytest.approx([0.475, 1.025, 24, 0.36], rel=0.02)
     assert (rows[0]["speed_unit"], float(rows[6]["time"])) == ("m/s", 0.025)
-    assert measure.controls.figures["Speed"].text() == f"{figures[2]:.4g} m/s"
+    assert measure.panel.figures["Speed"].text() == f"{figures[2]:.4g} m/s"
     (plotted,) = measure.plots.charts[1].value.curves[0].pieces
     assert plotted == pytest.approx(np.array([(row["time"], row["speed"]) for row in rows], float), abs=1e-4)
 
@@ -68,13 +68,13 @@ def test_an_end_of_the_ruler_can_be_moved_and_that_can_be_undone(user, measure):
     user.press("Esc")
     user.press("Ctrl+Z")
     assert project.calibration.scale == pytest.approx(0.05, rel=0.02)
-    user.trigger(measure.controls.no_ruler)
-    assert measure.controls.figures["Area"].text() == "144 px²"
+    user.trigger(measure.panel.no_ruler)
+    assert measure.panel.figures["Area"].text() == "144 px²"
 
 
 def test_an_image_is_measured_without_plots(user, stripes):
     user.open(stripes)
     user.document.selected.set(user.document.project.add_object(box=Box(0, 0, 20, 48)))
     user.choose_tab(measure := measure_mode(user))
-    assert [label.text() for label in measure.controls.figures.values()] == ["10 px", "24 px", *"\N{EN DASH}" * 2]
+    assert [label.text() for label in measure.panel.figures.values()] == ["10 px", "24 px", *"\N{EN DASH}" * 2]
     assert measure.drawer.value is None

@@ -68,7 +68,7 @@ def test_both_ways_between_the_in_and_out_points(user, clip):
     for key in ("Home", "Right", "Right", "Shift+I", "Right", "Right"):
         user.press(key)
     user.drag((16, 16), (28, 28))
-    user.choose(user.editor.track.controls.directions, "Both ways")
+    user.choose(user.editor.track.panel.directions, "Both ways")
     user.press("T")
     assert set(user.objects[0].states) == set(range(2, 10))
     user.press("Space", settle=False)
@@ -152,7 +152,7 @@ def test_moving_objects_are_offered_and_taken(user, pair):
     user.press("Esc")
     assert (len(user.objects), user.editor.track.highlights()) == (1, [])
     user.press("Ctrl+F")
-    QTest.mouseClick(user.editor.track.controls.add_all, LEFT)
+    QTest.mouseClick(user.editor.track.panel.add_all, LEFT)
     user.press("T")
     centers = [item.states[5].box.center for item in user.objects]
     assert np.array(centers) == pytest.approx(np.array([(36, 24), (124, 68)]), abs=3)

@@ -155,3 +155,14 @@ def test_an_image_that_changed_since_it_was_saved_is_asked_about(user, labeled):
     user.press("Right")
     user.answer("Open anyway")
     assert shown(user) == ("a.png", ["dog", "cat"])
+
+
+def test_the_view_and_the_table_stay_for_the_next_image(user, clip):
+    user.workspace.open(clip, as_images=True)
+    user.settle()
+    user.choose(user.editor.segment.views, "Borders")
+    user.press("M")
+    user.press("Right")
+    assert user.editor.segment.views.currentText() == "Borders"
+    assert user.editor.segment.table.isVisible()
+    assert user.editor.segment.table.rows.rowCount() == 2

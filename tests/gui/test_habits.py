@@ -1,4 +1,6 @@
+import shutil
 from collections import Counter
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -120,3 +122,28 @@ def test_the_export_dialog_greys_out_what_does_not_suit(user, stripes):
     dialog.format.setCurrentItem(rows["YOLO"])
     assert dialog.options["polygons"].isVisible()
     assert dialog.height() < 680
+
+
+def test_a_notice_leaves_the_picture_where_it_is(user, stripes):
+    user.open(stripes)
+    size = user.pane.size()
+    user.press("E")
+    user.click(5, 5)
+    assert "Select the object" in user.notice
+    assert user.pane.size() == size
+
+
+def test_only_a_chosen_export_folder_is_offered_for_the_next_file(user, stripes, tmp_path):
+    def offered_after_exporting_to(folder):
+        user.open(stripes)
+        user.export(folder)
+        user.open(other)
+        user.press("Ctrl+E")
+        offered = user.dialog(QDialog).folder.text()
+        user.answer("Cancel")
+        return offered
+
+    (tmp_path / "elsewhere").mkdir()
+    other = Path(shutil.copy(stripes, tmp_path / "elsewhere"))
+    assert offered_after_exporting_to(tmp_path / "segtrack-export") == str(other.with_name("segtrack-export"))
+    assert offered_after_exporting_to(tmp_path / "chosen") == str(tmp_path / "chosen")

@@ -45,7 +45,7 @@ def test_a_bad_file_gets_a_sentence_and_the_work_stays(user, stripes, tmp_path, 
     user.open(path)
     assert name in user.notice
     assert "went wrong" not in user.notice
-    assert user.window.banner.message.textFormat() == Qt.TextFormat.PlainText
+    assert user.window.status.banner.message.textFormat() == Qt.TextFormat.PlainText
     assert not user.dialog()
     assert (user.document.project.path, len(user.objects)) == (stripes, 1)
 
@@ -79,7 +79,7 @@ def test_closing_with_unsaved_objects_asks_first(user, stripes, answer, stays):
 
 def test_settings_outlive_the_file(user, stripes):
     user.open(stripes)
-    user.type_into(user.editor.segment.form.fields["color_radius"].box, "9")
+    user.type_into(user.editor.segment.panel.fields["color_radius"].box, "9")
     user.press("Return")
     user.open(stripes)
     assert user.editor.segment.segmenter.current.settings["color_radius"] == 9

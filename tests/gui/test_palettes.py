@@ -7,7 +7,7 @@ from PyQt6.QtTest import QTest
 from PyQt6.QtWidgets import QApplication, QColorDialog, QDialog, QFileDialog, QLineEdit
 
 from segtrack.palettes import PALETTE_FORMATS, read_palette
-from window_driver import LEFT, pixels_of
+from window_driver import LEFT, SHIFT, pixels_of
 
 RED, GREEN, BLUE = "#c81e1e", "#1ec81e", "#1e1ec8"
 
@@ -39,7 +39,7 @@ def click_swatch(user, name, click=QTest.mouseClick):
 
 
 def set_count(user, count):
-    user.type_into(user.editor.colors.form.fields["n_colors"].box, str(count))
+    user.type_into(user.editor.colors.panel.form.fields["n_colors"].box, str(count))
     user.press("Return")
 
 
@@ -85,7 +85,7 @@ def test_pinned_colours_stay(user, stripes):
     user.press("K")
     set_count(user, 1)
     assert swatches(mode) == [RED]
-    user.trigger(mode.pin)
+    user.trigger(mode.panel.pin)
     user.dialog(QColorDialog).setCurrentColor(QColor("#123456"))
     user.answer("OK")
     assert set(swatches(mode)) == {RED, "#123456"}
@@ -111,8 +111,8 @@ def test_pinned_colours_stay(user, stripes):
 )
 def test_each_method_has_its_own_fields_and_plot(user, speckled, method, field, chart):
     mode = open_palette(user, speckled)
-    user.choose(mode.form.fields["method"].control, method)
-    visible = {name for name, each in mode.form.fields.items() if each.isVisible()}
+    user.choose(mode.panel.form.fields["method"].control, method)
+    visible = {name for name, each in mode.panel.form.fields.items() if each.isVisible()}
     assert visible == {"n_colors", "method", "dither", field} - {None}
     assert mode.header.text().startswith(method)
     assert mode.quantizer.chart.value.title.startswith(chart)
@@ -122,7 +122,7 @@ def test_each_method_has_its_own_fields_and_plot(user, speckled, method, field, 
 
 def test_the_count_is_found_automatically_or_clicked_on_the_curve(user, speckled):
     mode = open_palette(user, speckled)
-    field = mode.form.fields["n_colors"]
+    field = mode.panel.form.fields["n_colors"]
     field.none.setFocus()
     user.press("Space")
     assert field.box.value() == len(swatches(mode)) == mode.quantizer.chart.value.mark[0] < 16
@@ -147,22 +147,22 @@ def test_a_saved_palette_is_applied_and_never_overwritten(user, stripes, tmp_pat
     saved.write_text("GIMP Palette\n255 0 0\n0 0 255\n")
     broken.write_text("GIMP Palette\nnonsense\n")
     mode = open_palette(user, stripes)
-    user.trigger(mode.apply)
+    user.trigger(mode.panel.apply)
     choose_files(user, broken)
     assert "broken.gpl" in user.notice
-    user.trigger(mode.apply)
+    user.trigger(mode.panel.apply)
     choose_files(user, saved)
     assert (swatches(mode), shown_at(user, 5, 5)) == (["#ff0000", "#0000ff"], "#ff0000")
     user.export(tmp_path, "GIMP palette")
     assert "would replace an input" in user.notice
-    user.trigger(mode.forget)
+    user.trigger(mode.panel.forget)
     assert shown_at(user, 5, 5) == RED
 
 
 def test_several_images_share_one_palette_and_are_exported_together(user, stripes, tmp_path):
     Image.new("RGB", (9, 9), "#ffff00").save(tmp_path / "yellow.png")
     mode = open_palette(user, stripes)
-    user.trigger(mode.share)
+    user.trigger(mode.panel.share)
     choose_files(user, stripes, tmp_path / "yellow.png")
     assert set(swatches(mode)) == {RED, GREEN, BLUE, "#ffff00"}
     user.export(tmp_path / "out", "GIMP palette")
@@ -179,7 +179,7 @@ def test_every_format_is_exported(user, stripes, tmp_path):
 
 def test_the_comparison_shows_every_method_and_a_click_chooses_one(user, speckled):
     mode = open_palette(user, speckled)
-    user.trigger(mode.compare)
+    user.trigger(mode.panel.compare)
     cards = user.dialog(QDialog).cards
     assert len(cards) == 8
     assert all("error" in card.figures and card.figures.endswith("ms") for card in cards.values())
@@ -207,3 +207,17 @@ def test_a_blank_picture_is_no_problem(user, tmp_path, color, method):
     user.click(0, 0)
     pixels_of(user.window)
     assert (swatches(mode), user.notice) == (["#090909"] if color[3] else [], None)
+
+
+def test_shift_click_pins_the_colour_that_the_status_bar_reads(user, speckled):
+    mode = open_palette(user, speckled)
+    user.hover(9, 7)
+    assert user.window.status.readout.text().startswith("#ffffff")
+    user.click(9, 7, keys=SHIFT)
+    assert mode.quantizer.pinned.value == ("#ffffff",)
+
+
+def test_with_no_colour_highlighted_copy_takes_them_all(user, stripes):
+    open_palette(user, stripes)
+    user.press("Ctrl+C")
+    assert sorted(QApplication.clipboard().text().split()) == sorted([RED, GREEN, BLUE])

@@ -150,7 +150,7 @@ def test_settings_come_back_with_the_project(new_user, stripes, tmp_path):
     first.save(tmp_path / "work.segtrack")
     second = new_user()
     second.open(tmp_path / "work.segtrack")
-    assert second.editor.segment.form.fields["color_radius"].box.value() == 9
+    assert second.editor.segment.panel.fields["color_radius"].box.value() == 9
 
 
 def test_a_project_with_a_bad_setting_still_opens(user, saved):

@@ -88,7 +88,7 @@ def test_the_detail_and_the_count_cut_the_tree_without_segmenting_again(user, st
     gate.opened.set()
     user.open(stripes)
     mode = user.editor.segment
-    detail, count = mode.form.fields["detail"], mode.form.fields["n_regions"].control
+    detail, count = mode.panel.fields["detail"], mode.panel.fields["n_regions"].control
     assert count.value() == 3
     user.type_into(count, "2")
     user.press("Return")
@@ -121,7 +121,7 @@ def test_a_large_image_shows_a_preview_first(user, stripes, tmp_path, gate, slow
     mode = user.editor.segment
     assert mode.scene.value.picture.size[0] < 1600
     assert mode.summary.text().startswith("Preview")
-    assert mode.form.fields["n_regions"].control.value() >= 3
+    assert mode.panel.fields["n_regions"].control.value() >= 3
     user.click(100, 100, keys=SHIFT, settle=False)
     gate.opened.set()
     user.settle()
@@ -173,8 +173,8 @@ def test_clicks_wait_for_the_segmentation(user, stripes, gate, slow_segment):
 def test_the_newest_settings_win_off_the_ui_thread(user, stripes, gate, slow_segment):
     user.workspace.open(stripes)
     user.wait(gate.reached.is_set)
-    user.trigger(user.editor.segment.form.more, settle=False)
-    box = user.editor.segment.form.fields["color_radius"].control
+    user.trigger(user.editor.segment.panel.more, settle=False)
+    box = user.editor.segment.panel.fields["color_radius"].control
     for text in ("11", "12", "13"):
         user.type_into(box, text)
         user.press("Return", settle=False)
@@ -212,11 +212,11 @@ def test_a_segmentation_that_outlives_its_file_is_never_heard_from(user, stripes
 def test_the_form_offers_every_setting_and_keeps_it_in_range(user, stripes):
     user.open(stripes)
     mode = user.editor.segment
-    fields = mode.form.fields
+    fields = mode.panel.fields
     assert set(fields) == set(SegmentSettings.model_fields)
     assert all(field.toolTip() for field in fields.values())
     assert {name for name, field in fields.items() if field.isVisible()} == {"detail", "n_regions"}
-    user.trigger(mode.form.more)
+    user.trigger(mode.panel.more)
     assert all(field.isVisible() for field in fields.values())
     user.type_into(fields["spatial_radius"].box, "0")
     user.press("Return")
@@ -227,7 +227,7 @@ def test_the_form_offers_every_setting_and_keeps_it_in_range(user, stripes):
     fields["spatial_radius"].none.setFocus()
     user.press("Space")
     assert mode.segmenter.current.settings["spatial_radius"] is None
-    mode.form.reset.trigger()
+    mode.panel.reset.trigger()
     user.settle()
     assert mode.segmenter.current.regions.settings == SegmentSettings()
     assert fields["spatial_radius"].box.value() == SegmentSettings().spatial_radius

@@ -88,9 +88,9 @@ def test_space_plays_to_the_end_and_pauses(user, clip):
 
 def test_track_follows_the_box_and_exports_every_frame(user, clip, tmp_path):
     user.open(clip)
-    assert not user.editor.track.controls.button.isEnabled()
+    assert not user.editor.track.panel.button.isEnabled()
     user.drag((8, 16), (20, 28))
-    QTest.mouseClick(user.editor.track.controls.button, LEFT)
+    QTest.mouseClick(user.editor.track.panel.button, LEFT)
     user.settle()
     states = user.objects[0].states
     assert user.frame == 11
@@ -106,7 +106,7 @@ def test_tracking_backward(user, clip):
     user.open(clip)
     user.press("End")
     user.drag((30, 16), (42, 28))
-    QTest.keyClick(user.editor.track.controls.directions, Qt.Key.Key_Down)
+    QTest.keyClick(user.editor.track.panel.directions, Qt.Key.Key_Down)
     user.press("T")
     assert user.frame == 0
     assert user.objects[0].states[0].box.center == pytest.approx((14, 22), abs=2)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from segtrack_gui.models.events import Event
+from segtrack_gui.models.events import Event, Held, Value
 
 if TYPE_CHECKING:
     from segtrack.settings import Settings
@@ -17,6 +17,13 @@ class Remembered(dict[str, dict[str, Any]]):
         super().__init__()
         self.shown: dict[type[Settings], Choices] = {}
         """Those that the open document follows."""
+
+    def value(self, name: str, default: Held) -> Value[Held]:
+        """One that starts where it was left in the last file."""
+        kept = self.setdefault("tools", {})
+        value = Value(kept.get(name, default))
+        value.subscribe(lambda: kept.update({name: value.value}))
+        return value
 
     def sections(self) -> dict[str, dict[str, Any]]:
         """The settings in use, as projects and settings files name them."""

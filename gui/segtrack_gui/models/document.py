@@ -8,9 +8,11 @@ from segtrack.project import Project, ProjectObject
 from segtrack_gui.models.choices import Remembered
 from segtrack_gui.models.events import Event, Value
 from segtrack_gui.models.jobs import Job, Jobs, Worker
+from segtrack_gui.models.labeling.editing import Editing
 from segtrack_gui.models.notices import Notice
 from segtrack_gui.models.playhead import Playhead
 from segtrack_gui.models.scenes import Scene
+from segtrack_gui.models.video.coverages import Coverages
 from segtrack_gui.models.viewport import Viewport
 
 
@@ -33,6 +35,8 @@ class Document:
         """Clear from a gesture until the work that it may be waiting for has ended."""
         self.settled.set()
         self.playhead = Playhead(project, first, self.worker(interrupts=False), self.worker(), jobs.notice)
+        self.editing = Editing(self)
+        self.coverages = Coverages(self)
         self.changed.subscribe(self.playhead.refresh)
         self.playhead.taken_over.subscribe(self.settled.clear)
         project.subscribe(self._project_changed)

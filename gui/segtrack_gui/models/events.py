@@ -35,6 +35,14 @@ class Value(Event, Generic[Held]):
             self.announce()
 
 
+def derived(compute: Callable[[], Held], *events: Event) -> Value[Held]:
+    """A value that is worked out again after each of these events."""
+    value = Value(compute())
+    for event in events:
+        event.subscribe(lambda: value.set(compute()))
+    return value
+
+
 def follow(listener: Callable[[], object], *events: Event) -> None:
     """Call `listener` now, and after each of these events."""
     for event in events:

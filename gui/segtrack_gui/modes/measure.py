@@ -23,6 +23,8 @@ class MeasureMode(Mode):
     title = "Measure"
     help = "Give the picture a scale, and see position, speed and area in real units"
 
+    panel: MeasurePanel
+
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document
@@ -36,10 +38,10 @@ class MeasureMode(Mode):
             event.subscribe(self.highlighted.announce)
         is_still = document.project.video.is_still
         self.header = ElidedLabel("Objects" if is_still else "Multiple exposure  ·  at even steps in time", "muted")
-        self.panel = self.controls = MeasurePanel(document, kinematics, self.active)
+        self.panel = MeasurePanel(document, kinematics, self.active)
         self.plots = None if is_still else MotionPlots(kinematics, document.playhead)
         self.drawer.set(self.plots)
-        self.menus = {"&Measure": [self.controls.no_ruler, self.controls.no_origin]}
+        self.menus = {"&Measure": [self.panel.no_ruler, self.panel.no_origin]}
 
     def placeholder(self) -> str:
         if any(not item.hidden for item in self._document.project.objects):
@@ -77,4 +79,4 @@ class MeasureMode(Mode):
 
     def _set_line(self, ends: Ends) -> None:
         self.kinematics.calibrate(line=ends)
-        self.controls.ask_for_length()
+        self.panel.ask_for_length()

@@ -17,7 +17,7 @@ class Mode(ABC):
     title: ClassVar[str]
     help: ClassVar[str]
     tints: ClassVar[bool] = True
-    """Whether objects may cover the colours of the first pane."""
+    """Whether objects may cover colours. If not, the first pane only outlines them, and the second leaves them out."""
 
     tools: list[Tool]
     tool: Value[Tool]

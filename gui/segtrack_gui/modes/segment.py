@@ -3,17 +3,15 @@
 from collections.abc import Callable
 
 from PyQt6.QtCore import QSignalBlocker
-from PyQt6.QtWidgets import QHBoxLayout, QSpinBox, QWidget
+from PyQt6.QtWidgets import QSpinBox, QWidget
 
 from segtrack.segmentation import VIEWS
 from segtrack_gui.models.document import Document
-from segtrack_gui.models.events import Value, follow
+from segtrack_gui.models.events import Value, derived, follow
 from segtrack_gui.models.files.exporting import Offer
 from segtrack_gui.models.files.offers import offer_objects, offer_regions, offer_table
-from segtrack_gui.models.labeling.editing import Editing
 from segtrack_gui.models.labeling.hover import Hover
 from segtrack_gui.models.labeling.picker import Picker
-from segtrack_gui.models.labeling.segmenter import Segmenter
 from segtrack_gui.models.labeling.table import Measuring
 from segtrack_gui.models.scenes import Highlight
 from segtrack_gui.modes.mode import Mode
@@ -23,6 +21,7 @@ from segtrack_gui.tools.pick import PickTool
 from segtrack_gui.tools.polygon import PolygonTool
 from segtrack_gui.views.controls import ElidedLabel, action, tool_button
 from segtrack_gui.views.labeling.measurement_table import MeasurementTable
+from segtrack_gui.views.layouts import row
 from segtrack_gui.views.settings_form import Field, SettingsForm, chooser
 
 
@@ -30,18 +29,19 @@ class SegmentMode(Mode):
     title = "Segment"
     help = "Split the picture into regions, and click them together into objects"
 
-    def __init__(self, document: Document, export: Callable[[list[Offer]], object]) -> None:
+    panel: SettingsForm
+
+    def __init__(self, document: Document, picker: Picker, export: Callable[[list[Offer]], object]) -> None:
         super().__init__()
         self._document, self._export = document, export
-        self.segmenter = segmenter = Segmenter(document, self.active)
-        picker = Picker(document, segmenter)
+        self.segmenter = segmenter = picker.segmenter
+        segmenter.work_while(self.active)
         pick = PickTool(document.viewport, picker)
-        self.tools = [pick, BoxTool(document.viewport, picker.enclose), PlainBoxTool(Editing.of(document))]
+        self.tools = [pick, BoxTool(document.viewport, picker.enclose), PlainBoxTool(document.editing)]
         self.tools += editing_tools(document)
         self.tool = Value(self.tools[0])
         self.scene = segmenter.analysis.scene
-        previews = Value(False)
-        follow(lambda: previews.set(self.active.value and self.tool.value is pick), self.active, self.tool)
+        previews = derived(lambda: self.active.value and self.tool.value is pick, self.active, self.tool)
         self.hover = Hover(document, segmenter, previews)
         self.measuring = Measuring(document, segmenter, self.active)
         self.table: MeasurementTable | None = None
@@ -51,7 +51,10 @@ class SegmentMode(Mode):
         for highlight in (self.hover.highlight, self.measuring.highlight):
             highlight.subscribe(self.highlighted.announce)
         self.header = self._build_header()
-        self.panel = self.form = SettingsForm(segmenter.choices, {"n_regions": self._build_count()})
+        self.panel = SettingsForm(segmenter.choices, {"n_regions": self._build_count()})
+        self.menus = {"&View": [self.tabulate]}
+        follow(self._show_table, self.measuring.shown)
+        follow(lambda: self.tabulate.setEnabled(self.active.value), self.active)
 
     def placeholder(self) -> str:
         if self.segmenter.busy:
@@ -100,15 +103,17 @@ class SegmentMode(Mode):
         follow(lambda: self.summary.setText(self._summary()), self.changed)
         self.views = chooser(VIEWS, self.segmenter.view)
         self.views.setToolTip("How the regions are shown")
-        self.measure = action(
-            header, "Measure", self._toggle_table, "M", icon="mdi6.table", help="Measure the regions or the objects"
+        self.tabulate = action(
+            header,
+            "Ta&ble of measurements",
+            lambda: self.measuring.shown.set(self.tabulate.isChecked()),
+            "M",
+            icon="mdi6.table",
+            help="List the size and colour of each region or object",
         )
-        self.measure.setCheckable(True)
-        row = QHBoxLayout(header)
-        row.setContentsMargins(0, 0, 0, 0)
-        row.addWidget(self.summary, 1)
-        row.addWidget(tool_button(self.measure, with_text=True))
-        row.addWidget(self.views)
+        self.tabulate.setIconText("Table")
+        self.tabulate.setCheckable(True)
+        header.setLayout(row((self.summary, 1), tool_button(self.tabulate, with_text=True), self.views))
         return header
 
     def _build_count(self) -> Field:
@@ -129,10 +134,11 @@ class SegmentMode(Mode):
         self.segmenter.changed.subscribe(show)
         return Field(setting.title, setting.help, box)
 
-    def _toggle_table(self) -> None:
-        self.table = self.table or MeasurementTable(self.measuring, self._save_table)
-        self.measuring.shown.set(self.measure.isChecked())
-        self.drawer.set(self.table if self.measure.isChecked() else None)
+    def _show_table(self) -> None:
+        if shown := self.measuring.shown.value:
+            self.table = self.table or MeasurementTable(self.measuring, self._save_table)
+        self.tabulate.setChecked(shown)
+        self.drawer.set(self.table if shown else None)
 
     def _save_table(self) -> None:
         if table := self.measuring.table.value:

@@ -4,17 +4,14 @@ from segtrack.boxes import Box
 from segtrack.coverage import Status
 from segtrack.project import ProjectObject
 from segtrack_gui.models.document import Document
-from segtrack_gui.models.events import Value, follow
+from segtrack_gui.models.events import Value, derived
 from segtrack_gui.models.files.exporting import Offer
 from segtrack_gui.models.files.offers import offer_objects
-from segtrack_gui.models.labeling.editing import Editing
 from segtrack_gui.models.labeling.hover import Hover
 from segtrack_gui.models.labeling.picker import Picker
-from segtrack_gui.models.labeling.segmenter import Segmenter
 from segtrack_gui.models.marks import Label, Line, Mark
 from segtrack_gui.models.scenes import Highlight
 from segtrack_gui.models.video.back_projection import BackProjection
-from segtrack_gui.models.video.coverages import Coverages
 from segtrack_gui.models.video.moving_objects import MovingObjects
 from segtrack_gui.models.video.tracking import Tracking
 from segtrack_gui.modes.mode import Mode
@@ -33,35 +30,34 @@ class TrackMode(Mode):
     title = "Track"
     help = "Draw a box around an object, and follow it through the video"
 
-    def __init__(self, document: Document) -> None:
+    panel: TrackPanel
+
+    def __init__(self, document: Document, picker: Picker) -> None:
         super().__init__()
-        self._document, self._coverages = document, Coverages(document)
+        self._document, self._coverages = document, document.coverages
         self.tracking, self.moving = tracking, moving = Tracking(document), MovingObjects(document)
-        picking = Value(False)
-        segmenter = Segmenter(document, picking)
-        pick = PickTool(document.viewport, Picker(document, segmenter))
+        pick = PickTool(document.viewport, picker)
         self.tools = [BoxTool(document.viewport, tracking.place_box), pick, *editing_tools(document)]
         self.tool = Value(self.tools[0])
         self._accept = AcceptTool(moving)
-        self._hover = Hover(document, segmenter, picking)
-        # Only then are frames segmented, which would otherwise slow down stepping and tracking.
-        follow(
-            lambda: picking.set(self.active.value and self.tool.value is pick and not tracking.running),
+        picking = derived(
+            lambda: self.active.value and self.tool.value is pick and not tracking.running,
             *(self.active, self.tool, tracking.worker.changed),
         )
+        picker.segmenter.work_while(picking)  # At other times it would only slow down stepping and tracking.
+        self._hover = Hover(document, picker.segmenter, picking)
         moving.open.subscribe(self._follow_offer)
         self.active.subscribe(moving.dismiss)
-        projecting, panes = Value(False), Editing.of(document).panes
-        follow(lambda: projecting.set(self.active.value and panes.value > 1), self.active, panes)
-        self.scene = BackProjection(document, self._coverages, projecting).scene
-        self.changes_with(self.scene, self.tool, tracking.worker.changed, document.selected, document.changed)
-        self._lost = Value(False)
-        self.changes_with(self._lost)
-        follow(self._follow_loss, document.playhead.scene, document.selected)
+        panes = document.editing.panes
+        projecting = derived(lambda: self.active.value and panes.value > 1, self.active, panes)
+        self.scene = BackProjection(document, projecting).scene
+        self._lost = derived(self._is_lost, document.playhead.scene, document.selected)
+        self.changes_with(self.scene, self.tool, self._lost, tracking.worker.changed)
+        self.changes_with(document.selected, document.changed)
         for event in (moving.offered, self._hover.highlight):
             event.subscribe(self.highlighted.announce)
         self.header = ElidedLabel("Back-projection  ·  bright where the object's colours are", "muted")
-        self.panel = self.controls = panel = TrackPanel(document, tracking, moving, self.active)
+        self.panel = panel = TrackPanel(document, tracking, moving, self.active)
         corrections = [panel.absent, panel.clear, panel.clear_tracked]
         self.menus = {"&Track": [panel.toggle, panel.only, panel.search, separator(panel), *corrections]}
 
@@ -81,7 +77,11 @@ class TrackMode(Mode):
             return f"“{item.name}” is lost here. Mark it if you see it, and press Track; or press A if it is absent."
         if isinstance(self.tool.value, PickTool):
             return f"Click to add to “{item.name}”; the right button takes away. Then press Track."
-        return f"Press Track, or drag a new box to correct “{item.name}”. N starts a new object; D finds doubts."
+        if len(item.states) == 1:
+            return f"Press Track to follow “{item.name}”, or box another object first."
+        count = len(self._coverages.of(item).doubts())
+        doubts = f"{count} doubtful stretch{'es' * (count != 1)}: D goes there" if count else "no doubtful frames"
+        return f"“{item.name}” has {doubts}. Space plays. To correct it, drag a new box and press Track."
 
     def offers(self) -> list[Offer]:
         return offer_objects(self._document)
@@ -105,9 +105,9 @@ class TrackMode(Mode):
         index = self._document.playhead.scene.value.frame.index
         return int(self._coverages.of(item).status[index])
 
-    def _follow_loss(self) -> None:
+    def _is_lost(self) -> bool:
         item = self._document.selected.value
-        self._lost.set(bool(item and self._status(item) == Status.LOST))
+        return bool(item and self._status(item) == Status.LOST)
 
     def _follow_offer(self) -> None:
         if self.moving.open.value:

@@ -9,7 +9,7 @@ class ColorTool(Tool):
     title = "Colour"
     icon = "mdi6.eyedropper"
     key = "I"
-    help = "Click the picture to highlight a colour of its palette"
+    help = "Click the picture to highlight a colour of its palette. Shift pins the colour of the very pixel"
 
     def __init__(self, viewport: Viewport, quantizer: Quantizer) -> None:
         super().__init__()
@@ -17,4 +17,8 @@ class ColorTool(Tool):
         self._quantizer = quantizer
 
     def press(self, press: Press) -> None:
-        self._quantizer.choose_at(None if press.removes else self._viewport.pixel_at(press.point))
+        pixel = None if press.removes else self._viewport.pixel_at(press.point)
+        if pixel and press.exact:
+            self._quantizer.pin(self._quantizer.color_at(pixel))
+        else:
+            self._quantizer.choose_at(pixel)

@@ -1,7 +1,6 @@
 """The tools that work on objects without any analysis of the picture, for any mode to list."""
 
 from segtrack_gui.models.document import Document
-from segtrack_gui.models.labeling.editing import Editing
 from segtrack_gui.tools.brush import BrushTool, EraserTool
 from segtrack_gui.tools.polygon import PolygonTool
 from segtrack_gui.tools.select import SelectTool
@@ -9,5 +8,5 @@ from segtrack_gui.tools.tool import Tool
 
 
 def editing_tools(document: Document) -> list[Tool]:
-    editing = Editing.of(document)
+    editing = document.editing
     return [BrushTool(editing), EraserTool(editing), PolygonTool(editing), SelectTool(editing)]

@@ -5,6 +5,7 @@ from functools import partial
 
 from segtrack.mask_edits import difference, polygon_mask, union
 from segtrack_gui.models.labeling.editing import Edit, Editing
+from segtrack_gui.models.labeling.outlines import Outline, remember
 from segtrack_gui.models.marks import WHITE, Dot, Line, Mark
 from segtrack_gui.models.viewport import Point
 from segtrack_gui.tools.tool import Press, Tool
@@ -25,12 +26,14 @@ class PolygonTool(Tool):
     icon = "mdi6.vector-polygon"
     key = "P"
     help = "Click the corners of an object, or drag along its edge. Start with Shift to add, or the right button to cut"
+    reshapes = True
 
     def __init__(self, editing: Editing) -> None:
         super().__init__()
         self._editing, self._viewport = editing, editing.document.viewport
         self._corners: list[Point] = []
         self._first = Press((0, 0), removes=False, exact=False)
+        self._dragged = False
         self._viewport.pointer.subscribe(self._show)
         editing.document.playhead.index.subscribe(self._leave_frame)
 
@@ -39,7 +42,8 @@ class PolygonTool(Tool):
             return "Enter, a double click or the first corner closes the shape. Backspace takes a corner back."
         if item := self._editing.document.selected.value:
             does = "makes the next object" if self._editing.marked_box else "outlines it in this frame"
-            return f"Start with Shift to add to “{item.name}”, or the right button to cut. Any other shape {does}."
+            edits = f"Drag a corner of “{item.name}”; start with Shift to add to it, or the right button to cut."
+            return f"{edits} Any other shape {does}."
         return "Click the corners of an object, or drag along its edge."
 
     @property
@@ -49,7 +53,7 @@ class PolygonTool(Tool):
     def press(self, press: Press) -> None:
         if not self._corners:
             self._editing.hold_frame()
-            self._first = press
+            self._first, self._dragged = press, False
         elif self._closes(press.point) or self._apart(press.point, self._corners[-1]) <= REPEAT_REACH:
             self.finish()
             return
@@ -58,6 +62,7 @@ class PolygonTool(Tool):
 
     def drag(self, point: Point) -> None:
         if self._corners and self._apart(point, self._corners[-1]) >= SPACING:
+            self._dragged = True
             self._corners.append(point)
             self._show()
 
@@ -80,7 +85,9 @@ class PolygonTool(Tool):
             # In a video, the shape outlines the selected object if the user has not yet marked that in this frame.
             if editing.marked_box:
                 editing.document.start_new_object()
-            editing.ask(Edit.reshaping("Polygon", lambda _: drawn(), may_empty=False))
+            # Those of a drag lie too close together to be moved one by one.
+            placed = [] if self._dragged else [Outline.through(corners)]
+            editing.ask(Edit.reshaping("Polygon", lambda _: remember(drawn(), placed), may_empty=False))
 
     def retract(self) -> None:
         self._corners = self._corners[:-1]

@@ -34,8 +34,9 @@ class SelectTool(Tool):
     title = "Select"
     icon = "mdi6.cursor-default-outline"
     key = "V"
-    help = "Click an object to select it. Drag a box to move it, or a handle to resize it"
+    help = "Click an object to select it. Drag a box, a handle, or a corner of a mask"
     arranges = True
+    reshapes = True
 
     def __init__(self, editing: Editing) -> None:
         super().__init__()
@@ -46,6 +47,8 @@ class SelectTool(Tool):
     def hint(self) -> str:
         if self._adjustable():
             return "Drag the box to move it, or a handle to resize it. Another click selects what lies behind."
+        if self._document.selected.value:
+            return "Drag a corner, or the middle of a side. The right button removes a corner. A click selects."
         return "Click an object to select it. Another click selects what lies behind."
 
     def handles(self) -> dict[Grip, Point]:

@@ -32,6 +32,8 @@ class Tool:
     help: ClassVar[str]
     arranges: ClassVar[bool] = False
     """Whether boxes keep their handles under this tool, and a plain click selects an object."""
+    reshapes: ClassVar[bool] = False
+    """Whether the selected mask shows corners that can be dragged."""
     size: Value[int] | None = None
     """For a tool with a round tip: its width in picture pixels."""
 

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from html import escape
 
 from PyQt6.QtCore import QSize, Qt
-from PyQt6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent
-from PyQt6.QtWidgets import QLabel, QSizePolicy, QToolButton, QWidget
+from PyQt6.QtGui import QAction, QColor, QKeySequence, QPainter, QPaintEvent
+from PyQt6.QtWidgets import QColorDialog, QLabel, QPushButton, QSizePolicy, QToolButton, QWidget
 
 from segtrack_gui.views import theme
 
@@ -77,3 +77,29 @@ def tool_button(shown: QAction, *, with_text: bool = False) -> QToolButton:
     if with_text:
         button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
     return button
+
+
+def outlined_button(shown: QAction) -> QToolButton:
+    """For a panel. Those in a row share its width evenly."""
+    button = tool_button(shown, with_text=True)
+    button.setProperty("role", "outlined")
+    button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Minimum)
+    if shown.icon().isNull():
+        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
+    return button
+
+
+def primary_button(text: str, run: Callable[[], object]) -> QPushButton:
+    button = QPushButton(text)
+    button.setProperty("role", "primary")
+    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    button.clicked.connect(lambda: run())
+    return button
+
+
+def choose_color(parent: QWidget, title: str, start: QColor, chosen: Callable[[QColor], object]) -> None:
+    dialog = QColorDialog(start, parent)
+    dialog.setWindowTitle(title)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.colorSelected.connect(chosen)
+    dialog.open()

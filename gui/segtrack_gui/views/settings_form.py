@@ -10,18 +10,17 @@ from PyQt6.QtWidgets import (
     QComboBox,
     QDoubleSpinBox,
     QGridLayout,
-    QHBoxLayout,
     QSlider,
     QStyle,
-    QVBoxLayout,
     QWidget,
 )
 
 from segtrack.settings import Setting, choice_title
 from segtrack_gui.models.choices import Choices
-from segtrack_gui.models.events import Value, follow
+from segtrack_gui.models.events import Value, derived, follow
 from segtrack_gui.views import theme
 from segtrack_gui.views.controls import action, label, tool_button, tooltip
+from segtrack_gui.views.layouts import Part, column, row
 
 SLIDER_STEPS = 200
 FIELD_WIDTH = 140
@@ -63,7 +62,6 @@ class Field(QWidget):
         self.grid.setContentsMargins(0, 0, 0, 0)
         self.grid.setVerticalSpacing(2)
         if isinstance(control, QCheckBox):
-            control.setText(title)
             self.grid.addWidget(control)
         else:
             control.setFixedWidth(FIELD_WIDTH)
@@ -90,11 +88,7 @@ class NumberField(Field):
         self.slider.setRange(0, SLIDER_STEPS)
         self.slider.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.none = QCheckBox(setting.none_label or "", self)
-        row = QHBoxLayout()
-        row.setSpacing(theme.PADDING)
-        row.addWidget(self.slider, 1)
-        row.addWidget(self.none)
-        self.grid.addLayout(row, 1, 0, 1, 2)
+        self.grid.addLayout(row((self.slider, 1), self.none, gap=theme.PADDING), 1, 0, 1, 2)
         self.none.setHidden(not setting.none_label)
         self.box.setValue(setting.default or self._low)
         follow(self._show, choices)
@@ -149,20 +143,12 @@ class SettingsForm(QWidget):
         self.reset = action(
             self, "Defaults", choices.reset, icon="mdi6.restore", help="Go back to the default settings"
         )
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(theme.GAP)
-        for name in filter(self.fields.__contains__, choices.common):
-            layout.addWidget(self.fields[name])
+        parts: list[Part] = [self.fields[name] for name in choices.common if name in self.fields]
         if folded := [field for name, field in self.fields.items() if name not in choices.common]:
-            row = QHBoxLayout()
-            row.addWidget(fold := tool_button(self.more, with_text=True))
+            fold = tool_button(self.more, with_text=True)
             fold.setProperty("role", "fold")
-            row.addStretch()
-            row.addWidget(tool_button(self.reset, with_text=True))
-            layout.addLayout(row)
-            for field in folded:
-                layout.addWidget(field)
+            parts += [row(fold, None, tool_button(self.reset, with_text=True)), *folded]
+        self.setLayout(column(*parts))
         follow(self._show, choices)
 
     def _show(self) -> None:
@@ -180,12 +166,16 @@ def _field(setting: Setting, choices: Choices) -> Field:
     if setting.limits:
         return NumberField(setting, setting.limits, choices)
     if setting.choices:
-        chosen = Value(choices.values[name])
-        choices.subscribe(lambda: chosen.set(choices.values[name]))
+        chosen = derived(lambda: choices.values[name], choices)
         chosen.subscribe(lambda: choices.update(**{name: chosen.value}))
         titles = {choice: choice_title(choice) for choice in setting.choices}
         return Field(setting.title, setting.help, chooser(titles, chosen))
-    tick = QCheckBox()
-    follow(lambda: tick.setChecked(choices.values[name]), choices)
-    tick.toggled.connect(lambda ticked: choices.update(**{name: ticked}))
-    return Field(setting.title, setting.help, tick)
+    return Field(setting.title, setting.help, tick_for(setting, choices))
+
+
+def tick_for(setting: Setting, choices: Choices) -> QCheckBox:
+    tick = QCheckBox(setting.title)
+    tick.setToolTip(tooltip(setting.help))
+    follow(lambda: tick.setChecked(choices.values[setting.name]), choices)
+    tick.toggled.connect(lambda ticked: choices.update(**{setting.name: ticked}))
+    return tick

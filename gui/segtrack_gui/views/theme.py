@@ -78,6 +78,8 @@ def follow_palette() -> str:
         color.setRgba(source.rgba())
     line, hover, muted, faded = (shade(share).name() for share in (0.16, 0.08, 0.66, 0.35))
     strong, tint = accent().name(), shade(0.22, accent()).name()
+    # Fusion's own empty box all but vanishes on a dark window.
+    checkbox = f"QCheckBox::indicator:unchecked {{ border: 1px solid {shade(0.45).name()}; }}" * is_dark()
     return f"""
         QToolBar {{ border: none; border-bottom: 1px solid {line}; padding: 4px {GAP}px; spacing: 4px; }}
         QToolBar::separator {{ background: {line}; width: 1px; margin: 6px; }}
@@ -107,6 +109,7 @@ def follow_palette() -> str:
         QListWidget {{ activate-on-singleclick: 0; }}
         QListWidget::item {{ padding: 5px 2px; border-radius: 4px; }}
         QListWidget::item:selected {{ background: {tint}; color: {shade(1).name()}; }}
+        {checkbox}
         QDoubleSpinBox:disabled {{ color: {muted}; }}
         QProgressBar {{ border: none; border-radius: 3px; background: {line}; max-height: 6px; }}
         QProgressBar::chunk {{ border-radius: 3px; background: {strong}; }}
@@ -117,7 +120,7 @@ def follow_palette() -> str:
         QPushButton[role=link] {{ border: none; padding: 4px 8px; color: {strong}; }}
         QPushButton[role=link]:hover, QPushButton[role=link]:focus {{ text-decoration: underline; }}
         #sidebar {{ border-left: 1px solid {line}; }}
-        #banner {{ background: {shade(0.22, ADDING).name()}; }}
+        #banner {{ border-radius: 4px; background: {shade(0.22, ADDING).name()}; }}
         #banner[problem=true] {{ background: {shade(0.22, REMOVING).name()}; }}
     """
 

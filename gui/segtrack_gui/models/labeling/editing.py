@@ -4,25 +4,25 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
-from typing import ClassVar
-from weakref import WeakValueDictionary
+from typing import TYPE_CHECKING
 
 from segtrack.boxes import Box
 from segtrack.masks import PackedMask
 from segtrack.project import Color, ProjectObject
 from segtrack.regions.prompts import Prompt
 from segtrack.states import State
-from segtrack_gui.models.document import Document
-from segtrack_gui.models.events import Event, Value
+from segtrack_gui.models.events import Event
 from segtrack_gui.models.notices import Notice
 from segtrack_gui.models.viewport import Point
 
-Work = Callable[[Prompt], Prompt]
+if TYPE_CHECKING:
+    from segtrack_gui.models.document import Document
+
+Step = Callable[[Prompt], Prompt]
 Reshape = Callable[[PackedMask | None], PackedMask | None]
 
 REMEMBERED_PROMPTS = 200
 """After undoing up to this many clicks, the next one acts as if they had never been made."""
-DEFAULTS = {"brush size": 15, "opacity": 35, "panes": 2}
 
 
 @dataclass(eq=False)
@@ -38,7 +38,7 @@ class Swath:
 @dataclass(eq=False)
 class Edit:
     title: str
-    prepare: Callable[[int], Work | None]
+    prepare: Callable[[int], Step | None]
     """Given the frame's index. None while something that the work needs is still being made."""
     expected: Callable[[], bool] = lambda: True
     """False once what it waits for is no longer coming."""
@@ -68,21 +68,13 @@ class _Target:
 
 
 class Editing:
-    """All tools of a document share one, through `of`."""
-
-    _made: ClassVar[WeakValueDictionary[int, "Editing"]] = WeakValueDictionary()
-
-    @classmethod
-    def of(cls, document: Document) -> "Editing":
-        return cls._made.get(id(document)) or cls._made.setdefault(id(document), cls(document))
-
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: "Document") -> None:
         self.document = document
-        self.brush_size = self._remembered("brush size")
+        self.brush_size = document.remembered.value("brush size", 15)
         """In picture pixels."""
-        self.opacity = self._remembered("opacity")
+        self.opacity = document.remembered.value("opacity", 35)
         """Of the tint on masks, per cent."""
-        self.panes = self._remembered("panes")
+        self.panes = document.remembered.value("panes", 2)
         """One leaves more room for drawing."""
         self.progressed = Event()
         """An edit was made or dropped."""
@@ -157,7 +149,7 @@ class Editing:
                 self._start(target, work)
                 return
 
-    def _start(self, target: _Target, work: Work) -> None:
+    def _start(self, target: _Target, work: Step) -> None:
         edit, prompt = target.waiting[0], self._standing_prompt(target)
         done = partial(self._finish, target, edit, target.state)
         self._worker.submit(lambda _: work(prompt), done, failed=partial(self._fail, target))
@@ -208,12 +200,6 @@ class Editing:
         self.document.jobs.report(error)
         self.progressed.announce()
         self.advance()
-
-    def _remembered(self, name: str) -> Value[int]:
-        kept = self.document.remembered.setdefault("tools", {})
-        value = Value(kept.get(name, DEFAULTS[name]))
-        value.subscribe(lambda: kept.update({name: value.value}))
-        return value
 
     def _drop_draft(self) -> None:
         if self._draft:

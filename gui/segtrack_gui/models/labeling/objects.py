@@ -9,13 +9,13 @@ from segtrack.project import UNCLASSIFIED, Color, ProjectObject
 from segtrack.states import State, merged_states
 from segtrack_gui.models.document import Document
 from segtrack_gui.models.events import Value, follow
-from segtrack_gui.models.labeling.editing import Edit, Editing
+from segtrack_gui.models.labeling.editing import Edit
 
 
 class Objects:
     def __init__(self, document: Document) -> None:
         self._document, self._project = document, document.project
-        self._editing = Editing.of(document)
+        self._editing = document.editing
         self._merger = document.worker()
         self.chosen: Value[list[ProjectObject]] = Value([])
         """The document's selected object first, then any that the list has added."""

@@ -7,7 +7,8 @@ from segtrack.boxes import Box
 from segtrack.regions.prompts import Pixel, Prompt
 from segtrack.segmentation import Segmentation
 from segtrack_gui.models.document import Document
-from segtrack_gui.models.labeling.editing import Edit, Editing, Work
+from segtrack_gui.models.events import Value
+from segtrack_gui.models.labeling.editing import Edit, Step
 from segtrack_gui.models.labeling.segmenter import Segmenter
 
 Gesture = Callable[[Prompt, Segmentation], Prompt]
@@ -19,9 +20,12 @@ SAME_OBJECT = 0.4
 class Picker:
     """Gestures are taken at once, and wait for the segmentation if it is not ready."""
 
-    def __init__(self, document: Document, segmenter: Segmenter) -> None:
-        self._editing = Editing.of(document)
-        self._segmenter = segmenter
+    def __init__(self, document: Document) -> None:
+        self._editing = document.editing
+        self.segmenter = segmenter = Segmenter(document)
+        self._awaited = Value(False)
+        """A click needs the regions, even if the user has gone on to another tool."""
+        segmenter.work_while(self._awaited)
         segmenter.changed.subscribe(self._editing.advance)
         for event in (self._editing.progressed, document.playhead.scene):
             event.subscribe(self._stop_awaiting)
@@ -37,17 +41,17 @@ class Picker:
         self._ask("Box", partial(Prompt.enclosed, box=box), box)
 
     def _ask(self, title: str, gesture: Gesture, extent: Box | None = None) -> None:
-        segmenter = self._segmenter
+        segmenter = self.segmenter
 
-        def prepare(index: int) -> Work | None:
+        def prepare(index: int) -> Step | None:
             cut = segmenter.current
             return (lambda prompt: gesture(prompt, cut.regions)) if cut and cut.index == index else None
 
         self._editing.hold_frame()
         segmenter.analysis.resume()
         self._editing.ask(Edit(title, prepare, lambda: bool(segmenter.current or segmenter.busy)), extent)
-        segmenter.awaited.set(bool(self._editing.waiting))
+        self._awaited.set(bool(self._editing.waiting))
 
     def _stop_awaiting(self) -> None:
         if not self._editing.waiting:
-            self._segmenter.awaited.set(False)
+            self._awaited.set(False)

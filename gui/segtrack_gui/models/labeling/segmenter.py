@@ -37,14 +37,12 @@ class Cut:
 
 
 class Segmenter:
-    def __init__(self, document: Document, active: Value[bool]) -> None:
+    def __init__(self, document: Document) -> None:
         self.choices = Choices(SegmentSettings, document.remembered)
-        self.view = Value(next(iter(VIEWS)))
-        self.awaited = Value(False)
-        """A click needs the result, even if the user has gone on to another tool."""
-        wanted = Value(False)
-        follow(lambda: wanted.set(active.value or self.awaited.value), active, self.awaited)
-        self.analysis = FrameAnalysis(document, wanted, "Segmenting", self._request, self._segment, self.choices)
+        self.view = document.remembered.value("view", next(iter(VIEWS)))
+        self._wanted = Value(False)
+        self._needs: list[Value[bool]] = []
+        self.analysis = FrameAnalysis(document, self._wanted, "Segmenting", self._request, self._segment, self.choices)
         self.changed = Event()
         """`current` or `busy` may be different."""
         self._painter = document.worker(interrupts=False)
@@ -76,6 +74,11 @@ class Segmenter:
     @property
     def shows_draft(self) -> bool:
         return bool(self._cut and self._cut.tree is self._draft)
+
+    def work_while(self, needed: Value[bool]) -> None:
+        """Frames are segmented only while somebody needs that."""
+        self._needs.append(needed)
+        follow(lambda: self._wanted.set(any(each.value for each in self._needs)), needed)
 
     def _request(self) -> Request:
         return {name: value for name, value in self.choices.values.items() if name not in LEVEL_SETTINGS}

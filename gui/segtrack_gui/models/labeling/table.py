@@ -17,8 +17,8 @@ SUBJECTS = {"regions": "Regions", "objects": "Objects"}
 
 class Measuring:
     def __init__(self, document: Document, segmenter: Segmenter, active: Value[bool]) -> None:
-        self.shown = Value(False)
-        self.subject = Value("regions")
+        self.shown = document.remembered.value("table", False)
+        self.subject = document.remembered.value("table subject", "regions")
         self.table: Value[MeasuredTable | None] = Value(None)
         self.pointed: Value[int | None] = Value(None)
         """The row of what is under the pointer."""

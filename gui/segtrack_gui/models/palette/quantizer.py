@@ -83,6 +83,10 @@ class Quantizer:
         index = int(shown.result.indices[pixel[::-1]]) if shown and pixel else -1
         self.toggle(shown.swatches[index][0] if shown and index >= 0 else None)
 
+    def color_at(self, pixel: tuple[int, int]) -> str:
+        """The hex code of a pixel of the picture itself."""
+        return hex_code(self._document.playhead.scene.value.frame.image[pixel[::-1]][:3])
+
     def toggle(self, name: str | None) -> None:
         self.chosen.set(None if name == self.chosen.value else name)
 

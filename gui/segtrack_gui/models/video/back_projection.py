@@ -12,7 +12,6 @@ from segtrack_gui.models.document import Document
 from segtrack_gui.models.events import Value
 from segtrack_gui.models.jobs import Job
 from segtrack_gui.models.scenes import Scene
-from segtrack_gui.models.video.coverages import Coverages
 
 LONGEST_SIDE = 1280
 """Larger frames are halved first. More would be sharper when zoomed in, and take time from playback and tracking."""
@@ -21,9 +20,9 @@ LONGEST_SIDE = 1280
 class BackProjection:
     """It is learnt from the object's nearest keyframe, and made only for frames that reach the screen."""
 
-    def __init__(self, document: Document, coverages: Coverages, active: Value[bool]) -> None:
+    def __init__(self, document: Document, active: Value[bool]) -> None:
         self.scene: Value[Scene | None] = Value(None)
-        self._document, self._coverages, self._active = document, coverages, active
+        self._document, self._coverages, self._active = document, document.coverages, active
         self._worker = document.worker(interrupts=False)
         self._learnt = lru_cache(8)(self._learn)
         for event in (active, document.playhead.scene, document.playhead.times, document.selected):

@@ -42,7 +42,7 @@ class Kinematics:
     def __init__(self, document: Document, active: Value[bool]) -> None:
         self.measured: Value[Measured | None] = Value(None)
         self.exposure: Value[Scene | None] = Value(None)
-        self.trail = Value("200")
+        self.trail = document.remembered.value("trail", "200")
         self._document, self._active = document, active
         self._measurer, self._exposer = document.worker(interrupts=False), document.worker()
         self._exposed: object = None

@@ -12,7 +12,6 @@ from segtrack_gui.models.choices import Choices
 from segtrack_gui.models.document import Document
 from segtrack_gui.models.events import Value
 from segtrack_gui.models.jobs import Job
-from segtrack_gui.models.labeling.editing import Editing
 from segtrack_gui.models.scenes import Highlight
 from segtrack_gui.models.viewport import Point
 
@@ -29,7 +28,7 @@ class MovingObjects:
         """From the start of a search until the user has taken or dismissed what it found."""
         self.offered: Value[dict[PackedMask, Highlight]] = Value({})
         self.worker = document.worker()
-        self._document, self._editing = document, Editing.of(document)
+        self._document, self._editing = document, document.editing
         self._index = 0
         self.choices.subscribe(lambda: self.find() if self.open.value else None)
         document.playhead.index.subscribe(self.dismiss)

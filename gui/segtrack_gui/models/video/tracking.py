@@ -13,7 +13,6 @@ from segtrack_gui.models.choices import Choices
 from segtrack_gui.models.document import Document
 from segtrack_gui.models.events import Value
 from segtrack_gui.models.jobs import Job
-from segtrack_gui.models.labeling.editing import Editing
 from segtrack_gui.models.labeling.picker import SAME_OBJECT
 from segtrack_gui.models.notices import Notice
 from segtrack_gui.models.scenes import Frame
@@ -31,7 +30,7 @@ class Tracking:
         self.choices = Choices(TrackSettings, document.remembered)
         self.direction = Value("forward")
         self.worker = document.worker()
-        self._document, self._editing = document, Editing.of(document)
+        self._document, self._editing = document, document.editing
         self._position = document.history.position
         document.playhead.taken_over.subscribe(self.stop)
         document.changed.subscribe(self._yield_to_edits)

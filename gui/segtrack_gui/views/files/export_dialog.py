@@ -5,17 +5,14 @@ from pathlib import Path
 
 from PyQt6.QtCore import QSignalBlocker, Qt
 from PyQt6.QtWidgets import (
-    QCheckBox,
     QComboBox,
     QDialog,
     QDialogButtonBox,
     QFormLayout,
-    QHBoxLayout,
     QLineEdit,
     QListWidget,
     QListWidgetItem,
     QPushButton,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -26,6 +23,8 @@ from segtrack_gui.models.files.work import Work
 from segtrack_gui.views import theme
 from segtrack_gui.views.controls import label, tooltip
 from segtrack_gui.views.files.file_dialogs import beside, choose_folder
+from segtrack_gui.views.layouts import column, holding, row
+from segtrack_gui.views.settings_form import tick_for
 
 LIST_WIDTH, DETAILS_WIDTH = 200, 300
 
@@ -53,17 +52,14 @@ class ExportDialog(QDialog):
         self.format.setStyleSheet("QListWidget::item { padding: 3px 4px }")
         self.format.setSizeAdjustPolicy(QListWidget.SizeAdjustPolicy.AdjustToContents)
         self.format.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        formats = QHBoxLayout()
-        formats.addWidget(self.format)
-        formats.addWidget(self._build_details(), 1)
-        suggested = (work.path if work.is_folder else beside(work.path)) / "segtrack-export"
-        self.folder = QLineEdit(str(self._last.get("folder") or suggested))
+        formats = row(self.format, (self._build_details(), 1))
+
+        self._suggested = (work.path if work.is_folder else beside(work.path)) / "segtrack-export"
+        self.folder = QLineEdit(str(self._last.get("folder") or self._suggested))
         browse = QPushButton("Browse…")
         browse.setAutoDefault(False)
         browse.clicked.connect(self._browse)
-        folder_row = QHBoxLayout()
-        folder_row.addWidget(self.folder)
-        folder_row.addWidget(browse)
+
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel, self)
         if go := buttons.addButton("Export", QDialogButtonBox.ButtonRole.AcceptRole):
             go.setDefault(True)
@@ -78,7 +74,7 @@ class ExportDialog(QDialog):
         form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         form.addRow("Export", self.content)
         form.addRow("Format", formats)
-        form.addRow("Folder", folder_row)
+        form.addRow("Folder", row(self.folder, browse))
         form.addRow(buttons)
         self.content.currentIndexChanged.connect(self._show_formats)
         self.format.currentRowChanged.connect(self._describe)
@@ -91,23 +87,12 @@ class ExportDialog(QDialog):
         return self._offers[self.content.currentIndex()]
 
     def _build_details(self) -> QWidget:
-        details = QWidget()
-        details.setMinimumWidth(DETAILS_WIDTH)
         self._title, self._description = label(role="heading"), label(role="muted")
         self._description.setWordWrap(True)
-        column = QVBoxLayout(details)
-        column.setContentsMargins(theme.GAP, 4, 0, 0)
-        column.setSpacing(theme.GAP)
-        column.addWidget(self._title)
-        column.addWidget(self._description)
-        self.options: dict[str, QCheckBox] = {}
-        for setting in self._choices.settings:
-            column.addWidget(tick := QCheckBox(setting.title))
-            tick.setToolTip(tooltip(setting.help))
-            tick.setChecked(self._choices.values[setting.name])
-            tick.toggled.connect(lambda ticked, name=setting.name: self._choices.update(**{name: ticked}))
-            self.options[setting.name] = tick
-        column.addStretch()
+        self.options = {setting.name: tick_for(setting, self._choices) for setting in self._choices.settings}
+        parts = self._title, self._description, *self.options.values()
+        details = holding(column(*parts, None, margins=(theme.GAP, 4, 0, 0)))
+        details.setMinimumWidth(DETAILS_WIDTH)
         return details
 
     def _show_formats(self) -> None:
@@ -117,15 +102,15 @@ class ExportDialog(QDialog):
         with QSignalBlocker(self.format):
             self.format.clear()
             for each in map(formats.__getitem__, self._names):
-                row = QListWidgetItem(each.title, self.format)
+                entry = QListWidgetItem(each.title, self.format)
                 if each.objection:
-                    row.setFlags(Qt.ItemFlag.NoItemFlags)
-                    row.setToolTip(tooltip(each.objection))
+                    entry.setFlags(Qt.ItemFlag.NoItemFlags)
+                    entry.setToolTip(tooltip(each.objection))
         suits = self._name in formats and not formats[self._name].objection
         self.format.setCurrentRow(self._names.index(self._name) if suits else 0)
 
-    def _describe(self, row: int) -> None:
-        self._name = self._names[row]
+    def _describe(self, place: int) -> None:
+        self._name = self._names[place]
         chosen = self._offer.formats[self._name]
         self._title.setText(chosen.title)
         self._description.setText(chosen.description)
@@ -137,5 +122,7 @@ class ExportDialog(QDialog):
 
     def _send(self) -> None:
         folder = Path(self.folder.text()).expanduser().absolute()
-        self._last["folder"], self._layout["format"] = folder, self._name
+        # Only a folder that the user chose is offered again: the suggested one belongs to this file.
+        self._last["folder"] = None if folder == self._suggested else folder
+        self._layout["format"] = self._name
         self._export(ExportRequest(self._offer, self._name, folder, self._choices.values))

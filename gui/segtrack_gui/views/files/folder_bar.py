@@ -2,12 +2,13 @@
 
 from PyQt6.QtCore import Qt
 from PyQt6.QtGui import QIcon, QKeySequence
-from PyQt6.QtWidgets import QComboBox, QFrame, QHBoxLayout, QListView
+from PyQt6.QtWidgets import QComboBox, QFrame, QListView
 
 from segtrack_gui.models.events import follow
 from segtrack_gui.models.files.workspace import Workspace
 from segtrack_gui.views import theme
 from segtrack_gui.views.controls import action, label, tool_button
+from segtrack_gui.views.layouts import row
 
 NAME_CHARACTERS = 30
 
@@ -36,12 +37,8 @@ class FolderBar(QFrame):
             view.setUniformItemSizes(True)
         self.names.activated.connect(workspace.go_to)
         self.position, self.progress = label(), label(role="muted")
-        row = QHBoxLayout(self)
-        row.setContentsMargins(theme.GAP, 4, theme.PADDING, 4)
-        row.setSpacing(theme.GAP)
-        for widget in (tool_button(self.previous), self.names, tool_button(self.next), self.position, self.progress):
-            row.addWidget(widget)
-        row.addStretch()
+        parts = tool_button(self.previous), self.names, tool_button(self.next), self.position, self.progress
+        self.setLayout(row(*parts, None, margins=(theme.GAP, 4, theme.PADDING, 4)))
         follow(self._show, workspace.changed)
 
     def _show(self) -> None:

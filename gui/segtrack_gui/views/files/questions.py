@@ -55,7 +55,7 @@ class Dialogs:
         self._window = window
 
     def unsaved(self, name: str, save: Act, discard: Act, declined: Act) -> None:
-        answers = {"Save": (Role.AcceptRole, save), "Discard": (Role.DestructiveRole, discard)}
+        answers = {"&Save": (Role.AcceptRole, save), "&Discard": (Role.DestructiveRole, discard)}
         ask(self._window, f"Save the changes to {name}?", answers, declined, details="Otherwise they will be lost.")
 
     def still_exporting(self, stop: Act, declined: Act) -> None:
@@ -69,10 +69,10 @@ class Dialogs:
             file_dialogs.choose_target(self._window, "Save the project", "Projects", suggestion, chosen)
 
     def replace(self, sentence: str, agreed: Act) -> None:
-        ask(self._window, sentence, {"Replace": (Role.DestructiveRole, agreed)})
+        ask(self._window, sentence, {"&Replace": (Role.DestructiveRole, agreed)})
 
     def kind_of_folder(self, folder: Path, images: Act, frames: Act) -> None:
-        answers = {"Separate images": (Role.AcceptRole, images), "Frames of a video": (Role.AcceptRole, frames)}
+        answers = {"Separate &images": (Role.AcceptRole, images), "&Frames of a video": (Role.AcceptRole, frames)}
         ask(self._window, f"What does the folder {folder.resolve().name} hold?", answers)
 
     def missing_media(
@@ -96,7 +96,7 @@ class Dialogs:
         ask(
             self._window,
             f"Recover your work on {leftover.origin.path.name}?",
-            {"Recover": (Role.AcceptRole, agreed), "Discard": (Role.DestructiveRole, discard)},
+            {"&Recover": (Role.AcceptRole, agreed), "&Discard": (Role.DestructiveRole, discard)},
             declined,
             details=f"segtrack stopped before it was saved. There is a copy from {when}.",
             decline="Later",

@@ -5,12 +5,13 @@ from typing import Any
 
 import numpy as np
 from PyQt6.QtCore import QAbstractTableModel, QModelIndex, Qt
-from PyQt6.QtWidgets import QHBoxLayout, QHeaderView, QTableView, QVBoxLayout, QWidget
+from PyQt6.QtWidgets import QHeaderView, QTableView, QWidget
 
 from segtrack_gui.models.events import follow
 from segtrack_gui.models.labeling.table import SUBJECTS, Measuring
 from segtrack_gui.views import theme
 from segtrack_gui.views.controls import ElidedLabel, action, tool_button
+from segtrack_gui.views.layouts import column, row
 from segtrack_gui.views.settings_form import chooser
 
 Role, Align = Qt.ItemDataRole, Qt.AlignmentFlag
@@ -99,15 +100,8 @@ class MeasurementTable(QWidget):
         selection.selectionChanged.connect(self._choose)
         self.rows.modelReset.connect(self._show_chosen)
 
-        header = QHBoxLayout()
-        header.addWidget(self.subjects)
-        header.addWidget(self._note, 1)
-        header.addWidget(tool_button(self.save, with_text=True))
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(theme.PADDING, 0, theme.PADDING, theme.GAP)
-        layout.setSpacing(4)
-        layout.addLayout(header)
-        layout.addWidget(view)
+        header = row(self.subjects, (self._note, 1), tool_button(self.save, with_text=True))
+        self.setLayout(column(header, view, margins=(theme.PADDING, 0, theme.PADDING, theme.GAP), gap=4))
         follow(self._show_table, measuring.table)
         measuring.chosen.subscribe(self._show_chosen)
         measuring.pointed.subscribe(self._show_pointed)
@@ -124,16 +118,16 @@ class MeasurementTable(QWidget):
             self._measuring.choose(int(self.rows.order[cells[0].row()]) if cells else None)
 
     def _show_chosen(self) -> None:
-        row = self._measuring.chosen.value
+        chosen = self._measuring.chosen.value
         self._following = True
-        if row is None:
+        if chosen is None:
             self.view.clearSelection()
         else:
-            self.view.selectRow(self.rows.place_of(row))
+            self.view.selectRow(self.rows.place_of(chosen))
         self._following = False
 
     def _show_pointed(self) -> None:
-        if (row := self._measuring.pointed.value) is not None:
-            self.view.scrollTo(self.rows.index(self.rows.place_of(row), 0))
+        if (pointed := self._measuring.pointed.value) is not None:
+            self.view.scrollTo(self.rows.index(self.rows.place_of(pointed), 0))
         if viewport := self.view.viewport():
             viewport.update()

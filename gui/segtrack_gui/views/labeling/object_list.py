@@ -4,7 +4,7 @@ from functools import partial
 
 from PyQt6.QtCore import QEvent, QObject, QPoint, QSignalBlocker, Qt
 from PyQt6.QtGui import QColor, QKeyEvent, QKeySequence
-from PyQt6.QtWidgets import QColorDialog, QComboBox, QHBoxLayout, QMenu, QToolButton, QVBoxLayout, QWidget
+from PyQt6.QtWidgets import QComboBox, QMenu, QToolButton, QWidget
 
 from segtrack.mask_edits import fill_holes, grow_mask, remove_specks, shrink_mask
 from segtrack.project import ProjectObject
@@ -12,8 +12,9 @@ from segtrack_gui.models.document import Document
 from segtrack_gui.models.events import follow
 from segtrack_gui.models.labeling.objects import Objects
 from segtrack_gui.views import theme
-from segtrack_gui.views.controls import action, label, separator, tool_button, tooltip
+from segtrack_gui.views.controls import ICON_SIZE, action, choose_color, label, separator, tool_button, tooltip
 from segtrack_gui.views.labeling.object_rows import ObjectRows
+from segtrack_gui.views.layouts import column, row
 
 TIDYINGS = (
     ("Fill holes", fill_holes, "F"),
@@ -42,24 +43,14 @@ class ObjectList(QWidget):
         more.clicked.connect(lambda: self._open_menu(more.mapToGlobal(more.rect().bottomRight())))
         self.rows.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.rows.customContextMenuRequested.connect(lambda point: self._menu.popup(self.rows.mapToGlobal(point)))
-        header = QHBoxLayout()
-        header.setSpacing(0)
-        header.addWidget(label("Objects", "heading"), 1)
-        for each in (self.new, self.merge, self.delete):
-            header.addWidget(button := tool_button(each))
-        more.setIconSize(button.iconSize())
-        header.addWidget(more)
-        footer = QHBoxLayout()
-        footer.setSpacing(theme.GAP)
-        footer.addWidget(label("Class"))
-        footer.addWidget(self.category, 1)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(theme.PADDING, 0, theme.PADDING, theme.PADDING)
-        layout.setSpacing(4)
-        layout.addLayout(header)
-        layout.addWidget(self.rows)
-        layout.addSpacing(4)
-        layout.addLayout(footer)
+        more.setIconSize(ICON_SIZE)
+        header = row(
+            (label("Objects", "heading"), 1), *map(tool_button, (self.new, self.merge, self.delete)), more, gap=0
+        )
+        footer = row(label("Class"), (self.category, 1), margins=(0, 4, 0, 0))
+        self.setLayout(
+            column(header, self.rows, footer, margins=(theme.PADDING, 0, theme.PADDING, theme.PADDING), gap=4)
+        )
         follow(self._show_classes, objects.classes)
         follow(self._show, document.changed, objects.chosen, objects.classes, document.playhead.scene)
 
@@ -149,11 +140,10 @@ class ObjectList(QWidget):
         self._objects.classify(self._objects.classes.value[place])
 
     def _choose_color(self, items: list[ProjectObject]) -> None:
-        dialog = QColorDialog(QColor(*items[0].color), self)
-        dialog.setWindowTitle("Colour of the object")
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.colorSelected.connect(lambda color: self._objects.recolor(items, color.getRgb()[:3]))
-        dialog.open()
+        def chosen(color: QColor) -> None:
+            self._objects.recolor(items, (color.red(), color.green(), color.blue()))
+
+        choose_color(self, "Colour of the object", QColor(*items[0].color), chosen)
 
     def _show_classes(self) -> None:
         classes = self._objects.classes.value

@@ -4,12 +4,10 @@ from PyQt6.QtCore import QModelIndex, QRectF, QSignalBlocker, QSize, Qt
 from PyQt6.QtGui import QBrush, QColor, QKeySequence, QPainter, QPen
 from PyQt6.QtWidgets import (
     QApplication,
-    QHBoxLayout,
     QListWidget,
     QStyle,
     QStyledItemDelegate,
     QStyleOptionViewItem,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -17,6 +15,7 @@ from segtrack_gui.models.events import follow
 from segtrack_gui.models.palette.quantizer import NOISE, Quantizer
 from segtrack_gui.views import painting, theme
 from segtrack_gui.views.controls import ElidedLabel, action, tool_button
+from segtrack_gui.views.layouts import column, row
 
 SHARE = Qt.ItemDataRole.UserRole
 
@@ -25,9 +24,8 @@ class Swatches(QWidget):
     def __init__(self, quantizer: Quantizer) -> None:
         super().__init__()
         self._quantizer = quantizer
-        self.copy = action(
-            self, "Copy", self._copy, QKeySequence.StandardKey.Copy, icon="mdi6.content-copy", help="Copy the hex value"
-        )
+        help = "Copy the hex value of the highlighted colour, or of all of them"
+        self.copy = action(self, "Copy", self._copy, QKeySequence.StandardKey.Copy, icon="mdi6.content-copy", help=help)
         self.pin = action(self, "Pin", self._pin, "K", icon="mdi6.pin-outline", help="Keep this colour in the palette")
         self.pin.setCheckable(True)
         self.make_object = action(
@@ -46,16 +44,8 @@ class Swatches(QWidget):
         self.tiles.itemClicked.connect(lambda tile: quantizer.toggle(tile.text()))
         self.tiles.itemActivated.connect(lambda tile: self._choose_and_copy(tile.text()))
 
-        header = QHBoxLayout()
-        header.setSpacing(0)
-        header.addWidget(self.title, 1)
-        for each in self.actions():
-            header.addWidget(tool_button(each, with_text=True))
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
-        layout.addLayout(header)
-        layout.addWidget(self.tiles)
+        header = row((self.title, 1), *(tool_button(each, with_text=True) for each in self.actions()), gap=0)
+        self.setLayout(column(header, self.tiles, gap=0))
         follow(self._fill, quantizer.shown)
         follow(self._show_chosen, quantizer.shown, quantizer.chosen, quantizer.pinned)
 
@@ -63,15 +53,16 @@ class Swatches(QWidget):
         shown = self._quantizer.shown.value
         with QSignalBlocker(self.tiles):
             self.tiles.clear()
-            for row, (name, share) in enumerate(shown.swatches if shown else []):
+            for place, (name, share) in enumerate(shown.swatches if shown else []):
                 self.tiles.addItem(name)
-                if tile := self.tiles.item(row):
+                if tile := self.tiles.item(place):
                     tile.setData(SHARE, share)
 
     def _show_chosen(self) -> None:
         name = self._quantizer.chosen.value
         self.title.setText(name or "Swatches")
-        self.copy.setEnabled(name not in (None, NOISE))
+        self.copy.setEnabled(bool(self._quantizer.shown.value) and name != NOISE)
+        self.copy.setText("Copy" if name else "Copy all")
         self.pin.setEnabled(name not in (None, NOISE))
         self.pin.setChecked(name in self._quantizer.pinned.value)
         self.make_object.setEnabled(name is not None)
@@ -85,9 +76,10 @@ class Swatches(QWidget):
         self.copy.trigger()
 
     def _copy(self) -> None:
-        if (clipboard := QApplication.clipboard()) and (name := self._quantizer.chosen.value):
-            clipboard.setText(name)
-            self.title.setText(f"Copied {name}")
+        if (clipboard := QApplication.clipboard()) and (shown := self._quantizer.shown.value):
+            chosen = self._quantizer.chosen.value
+            clipboard.setText(chosen or "\n".join(name for name, _ in shown.swatches if name != NOISE))
+            self.title.setText(f"Copied {chosen or 'the palette'}")
 
     def _pin(self) -> None:
         if name := self._quantizer.chosen.value:

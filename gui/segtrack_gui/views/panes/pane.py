@@ -72,9 +72,10 @@ class Pane(QWidget):
                     area, fill = QRectF(*self._viewport.box_on_pane(each.box)), HIGHLIGHT_OPACITY * self._first
                     painting.draw_highlight(painter, each.stencil, area, visible, fill)
                 fill = self._editing.opacity.value / 100 if self._first and mode.tints else 0
-                self.layer.draw(painter, scene, visible, self._document.selected.value, fill)
-                if not self.layer.complete:
-                    self._repaint.start()
+                if self._first or mode.tints:
+                    self.layer.draw(painter, scene, visible, self._document.selected.value, fill)
+                    if not self.layer.complete:
+                        self._repaint.start()
             else:
                 painter.fillRect(target & visible, theme.shade(0))
                 painter.setPen(theme.shade(0.66))
@@ -84,6 +85,7 @@ class Pane(QWidget):
                 self._marker.draw(painter, sketch, visible)
             if scene:
                 self._marker.draw_handles(painter, self._pointer.handles())
+                self._marker.draw(painter, self._pointer.corners(), visible)
             if (size := self._pointer.chosen.value.size) and (point := self._viewport.pointer.value):
                 self._marker.draw_tip(painter, point, size.value)
 
@@ -159,6 +161,8 @@ class Pane(QWidget):
         if grip := point and self._pointer.handle_at(point):
             diagonal = Cursor.SizeFDiagCursor if grip[0] == grip[1] else Cursor.SizeBDiagCursor
             self.setCursor(diagonal if all(grip) else Cursor.SizeHorCursor if grip[0] else Cursor.SizeVerCursor)
+        elif point and self._pointer.corner_at(point):
+            self.setCursor(Cursor.SizeAllCursor)
         else:
             self.setCursor(Cursor.ArrowCursor if isinstance(tool, SelectTool) else Cursor.CrossCursor)
 

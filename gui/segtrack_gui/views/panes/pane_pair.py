@@ -2,15 +2,15 @@
 
 from PyQt6.QtCore import Qt
 from PyQt6.QtGui import QResizeEvent
-from PyQt6.QtWidgets import QBoxLayout, QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
+from PyQt6.QtWidgets import QBoxLayout, QSizePolicy, QWidget
 
 from segtrack_gui.models.document import Document
-from segtrack_gui.models.events import Value, follow
-from segtrack_gui.models.labeling.editing import Editing
+from segtrack_gui.models.events import Value, derived, follow
 from segtrack_gui.modes.mode import Mode
 from segtrack_gui.tools.pointer import Pointer
 from segtrack_gui.views import theme
 from segtrack_gui.views.controls import ElidedLabel, action, label, tool_button, tooltip
+from segtrack_gui.views.layouts import Stretched, column, holding, row
 from segtrack_gui.views.panes.pane import Pane
 from segtrack_gui.views.settings_form import Slider
 
@@ -24,9 +24,9 @@ class PanePair(QWidget):
     def __init__(self, document: Document, modes: list[Mode], mode: Value[Mode]) -> None:
         super().__init__()
         self._picture_size = width, height = document.viewport.picture_size
-        editing, tool = Editing.of(document), Value(mode.value.tool.value)
-        follow(lambda: tool.set(mode.value.tool.value), mode, *(each.tool for each in modes))
-        pointer = Pointer(editing, [tool for each in modes for tool in each.tools], tool)
+        editing = document.editing
+        tool = derived(lambda: mode.value.tool.value, mode, *(each.tool for each in modes))
+        pointer = Pointer(document, [tool for each in modes for tool in each.tools], tool)
         self.source = Pane(editing, mode, pointer, lambda: document.playhead.scene.value, first=True)
         self.result = Pane(editing, mode, pointer, lambda: mode.value.scene.value, first=False)
         for each in modes:
@@ -42,15 +42,14 @@ class PanePair(QWidget):
             self.alone.setEnabled(mode.value.tints)
             second.setHidden(mode.value.tints and editing.panes.value == 1)
 
-        self._layout = QHBoxLayout(self)
-        self._layout.setContentsMargins(0, 0, 0, 0)
-        self._layout.setSpacing(2)
+        self._layout = row(gap=2)
+        self.setLayout(self._layout)
         title = ElidedLabel(f"{document.project.path.name}  ·  {width} \N{MULTIPLICATION SIGN} {height}", "muted")
         self.opacity = _opacity_slider(editing.opacity)
         tint = label("Opacity", "muted")
         self.alone = action(
             self,
-            "One pane",
+            "One &pane",
             lambda: editing.panes.set(1 if self.alone.isChecked() else 2),
             "Z",
             icon="mdi6.arrow-expand-horizontal",
@@ -59,8 +58,8 @@ class PanePair(QWidget):
         self.alone.setCheckable(True)
         self.alone.setChecked(editing.panes.value == 1)
         drawing_aids = [tint, self.opacity, tool_button(self.alone)]
-        self._add(self.source, [title, *drawing_aids])
-        second = self._add(self.result, [each.header for each in modes])
+        self._add(self.source, [(title, 1), *drawing_aids])
+        second = self._add(self.result, [(each.header, 1) for each in modes])
         follow(show_header, mode, editing.panes)
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
@@ -70,21 +69,11 @@ class PanePair(QWidget):
         stacks = stacked > beside * STACKING_GAIN
         self._layout.setDirection(QBoxLayout.Direction.TopToBottom if stacks else QBoxLayout.Direction.LeftToRight)
 
-    def _add(self, pane: Pane, titles: list[QWidget]) -> QWidget:
-        header = QWidget()
+    def _add(self, pane: Pane, titles: list[Stretched]) -> QWidget:
+        header = holding(row(*titles, margins=(theme.PADDING, 0, theme.PADDING, 0)))
         header.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)  # So that the panes stay equal.
         header.setFixedHeight(HEADER_HEIGHT)
-        row = QHBoxLayout(header)
-        row.setContentsMargins(theme.PADDING, 0, theme.PADDING, 0)
-        for title in titles:
-            row.addWidget(title, stretch=title is titles[0] or pane is self.result)
-        half = QWidget()
-        column = QVBoxLayout(half)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(0)
-        column.addWidget(header)
-        column.addWidget(pane, 1)
-        self._layout.addWidget(half, 1)
+        self._layout.addWidget(half := holding(column(header, (pane, 1), gap=0)), 1)
         return half
 
 

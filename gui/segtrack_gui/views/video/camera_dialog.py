@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PyQt6.QtCore import QPointF, QRectF, QSizeF, QStandardPaths, Qt
 from PyQt6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
-from PyQt6.QtWidgets import QDialog, QFileDialog, QHBoxLayout, QPushButton, QSpinBox, QVBoxLayout, QWidget
+from PyQt6.QtWidgets import QDialog, QPushButton, QSpinBox, QWidget
 
 from segtrack.boxes import Box
 from segtrack.overlays import object_color
@@ -13,6 +13,8 @@ from segtrack_gui.models.files.workspace import Workspace
 from segtrack_gui.models.video.camera import CameraFeed
 from segtrack_gui.views import painting, theme
 from segtrack_gui.views.controls import ElidedLabel, tooltip
+from segtrack_gui.views.files.file_dialogs import choose_folder
+from segtrack_gui.views.layouts import column, row
 
 MASK_OPACITY = 0.35
 LEAST_SIDE = 4
@@ -101,18 +103,12 @@ class CameraDialog(QDialog):
         self.switch.clicked.connect(lambda: feed.stop() if feed.tracking.value else feed.start(self.number.value()))
         self.forget.clicked.connect(feed.forget_all)
         self.record.clicked.connect(lambda: feed.stop() if self._recorded is not None else feed.record())
-        self._folder.clicked.connect(self._choose_folder)
+        self._folder.clicked.connect(
+            lambda: choose_folder(self, "Keep recordings in", feed.folder.set, feed.folder.value)
+        )
 
-        row = QHBoxLayout()
-        for widget in (self.number, self.switch, self.forget):
-            row.addWidget(widget)
-        row.addStretch()
-        row.addWidget(self._folder)
-        row.addWidget(self.record)
-        layout = QVBoxLayout(self)
-        layout.addWidget(self.pane, 1)
-        layout.addWidget(self.status)
-        layout.addLayout(row)
+        buttons = row(self.number, self.switch, self.forget, None, self._folder, self.record)
+        self.setLayout(column((self.pane, 1), self.status, buttons, margins=(theme.PADDING,) * 4))
         follow(self._show, feed.scene, feed.tracking, feed.folder)
         feed.recorded.subscribe(self.accept)
         feed.tracking.subscribe(self._delete_if_done)
@@ -151,10 +147,3 @@ class CameraDialog(QDialog):
         parts += [f"{frame.rate:.0f} frames a second, {frame.dropped:,} dropped", "Drag a box to follow an object"]
         parts += [f"object {number} is lost" for number, state in frame.states.items() if not state.box]
         return "  ·  ".join(parts)
-
-    def _choose_folder(self) -> None:
-        dialog = QFileDialog(self, "Keep recordings in", str(self.feed.folder.value))
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.setFileMode(QFileDialog.FileMode.Directory)
-        dialog.fileSelected.connect(lambda name: self.feed.folder.set(Path(name)))
-        dialog.open()

@@ -11,7 +11,6 @@ from segtrack.coverage import Status
 from segtrack.project import ProjectObject
 from segtrack_gui.models.document import Document
 from segtrack_gui.models.events import follow
-from segtrack_gui.models.video.coverages import Coverages
 from segtrack_gui.views import theme
 from segtrack_gui.views.controls import tooltip
 from segtrack_gui.views.video.scrubber import MARGIN, Scrubber
@@ -44,9 +43,9 @@ class Strip(NamedTuple):
 class Lanes(QWidget):
     """Names go to the left of the scrubber, which must have the same parent."""
 
-    def __init__(self, document: Document, coverages: Coverages, scrubber: Scrubber) -> None:
+    def __init__(self, document: Document, scrubber: Scrubber) -> None:
         super().__init__()
-        self._document, self._coverages, self._scrubber = document, coverages, scrubber
+        self._document, self._coverages, self._scrubber = document, document.coverages, scrubber
         self._strips: dict[ProjectObject, Strip] = {}
         self._rest = QTimer(self)
         self._rest.setSingleShot(True)

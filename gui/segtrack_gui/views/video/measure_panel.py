@@ -2,13 +2,13 @@
 
 from PyQt6.QtCore import QLocale, QSignalBlocker, Qt
 from PyQt6.QtGui import QValidator
-from PyQt6.QtWidgets import QComboBox, QDoubleSpinBox, QGridLayout, QHBoxLayout, QVBoxLayout, QWidget
+from PyQt6.QtWidgets import QComboBox, QDoubleSpinBox, QGridLayout, QWidget
 
 from segtrack_gui.models.document import Document
 from segtrack_gui.models.events import Value, follow
 from segtrack_gui.models.video.kinematics import TRAILS, Kinematics
-from segtrack_gui.views import theme
 from segtrack_gui.views.controls import ElidedLabel, action, label, tool_button
+from segtrack_gui.views.layouts import column, holding, row
 from segtrack_gui.views.settings_form import Field, chooser
 
 UNITS = ["m", "cm", "mm", "µm", "nm", "km", "in", "ft", "yd"]
@@ -62,24 +62,20 @@ class MeasurePanel(QWidget):
             grid.addWidget(value, place % 2, place // 2 * 2 + 1)
             grid.setColumnStretch(place // 2 * 2 + 1, 3 + place // 2)
         self._removers = tool_button(self.no_ruler), tool_button(self.no_origin)
-        ruler = _joined(self._no_line, self.length, self.unit)
+        ruler = holding(row((self._no_line, 1), (self.length, 1), (self.unit, 1), gap=4))
         fields = [
             _removable(
                 Field("Ruler", "The true length of the line drawn with the Ruler tool.", ruler), self._removers[0]
             ),
             _removable(
-                Field("Origin", "Where x and y are 0. Once it is set, y grows upward.", _joined(self._origin)),
+                Field("Origin", "Where x and y are 0. Once it is set, y grows upward.", holding(row(self._origin))),
                 self._removers[1],
             ),
         ]
         if not document.project.video.is_still:
             fields.append(Field("Capture rate", RATE_HELP, self.rate))
             fields.append(Field("Trails", "How much of each path is drawn on the video.", self.trails))
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(theme.GAP)
-        for widget in (*fields, self._figures):
-            column.addWidget(widget)
+        self.setLayout(column(*fields, self._figures))
         follow(self._show_calibration, document.changed, active)
         follow(self._show_figures, kinematics.measured, document.selected, document.playhead.scene)
 
@@ -109,15 +105,6 @@ class MeasurePanel(QWidget):
             figures = self._kinematics.figures()
             for name, value in self.figures.items():
                 value.setText(figures.get(name, "\N{EN DASH}"))
-
-
-def _joined(*widgets: QWidget) -> QWidget:
-    row = QHBoxLayout(made := QWidget())
-    row.setContentsMargins(0, 0, 0, 0)
-    row.setSpacing(4)
-    for widget in widgets:
-        row.addWidget(widget, 1)
-    return made
 
 
 def _removable(field: Field, button: QWidget) -> Field:

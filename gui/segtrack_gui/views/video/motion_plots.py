@@ -3,7 +3,7 @@
 from bisect import bisect_left
 
 from PyQt6.QtCore import Qt
-from PyQt6.QtWidgets import QHBoxLayout, QWidget
+from PyQt6.QtWidgets import QWidget
 
 from segtrack.charts import Chart
 from segtrack_gui.models.events import Value, follow
@@ -11,6 +11,7 @@ from segtrack_gui.models.playhead import Playhead
 from segtrack_gui.models.video.kinematics import Kinematics
 from segtrack_gui.views import theme
 from segtrack_gui.views.controls import label
+from segtrack_gui.views.layouts import row
 from segtrack_gui.views.plot import Plot
 
 
@@ -22,14 +23,11 @@ class MotionPlots(QWidget):
         self.plots = [Plot(chart) for chart in self.charts]
         self._empty = label("Track an object to see its position, speed and area against time.", "muted")
         self._empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        row = QHBoxLayout(self)
-        row.setContentsMargins(0, 0, theme.PADDING, 0)
-        row.addWidget(self._empty)
+        self.setLayout(row(self._empty, *((plot, 1) for plot in self.plots), margins=(0, 0, theme.PADDING, 0)))
         for plot in self.plots:
             plot.clicked.connect(self._seek)
             plot.dragged.connect(self._seek)
             plot.setCursor(Qt.CursorShape.PointingHandCursor)
-            row.addWidget(plot, 1)
         follow(self._show_charts, self._measured)
         follow(self._show_time, self._measured, playhead.index)
 

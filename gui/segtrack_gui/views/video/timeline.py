@@ -5,13 +5,13 @@ from functools import partial
 
 from PyQt6.QtCore import Qt, QTimer
 from PyQt6.QtGui import QAction
-from PyQt6.QtWidgets import QGridLayout, QHBoxLayout, QVBoxLayout, QWidget
+from PyQt6.QtWidgets import QGridLayout, QHBoxLayout, QWidget
 
 from segtrack_gui.models.document import Document
 from segtrack_gui.models.events import Value, follow
-from segtrack_gui.models.video.coverages import Coverages
 from segtrack_gui.views import theme
 from segtrack_gui.views.controls import action, label, tool_button
+from segtrack_gui.views.layouts import column, holding, row
 from segtrack_gui.views.settings_form import chooser
 from segtrack_gui.views.video.lanes import Lanes
 from segtrack_gui.views.video.scrubber import Scrubber
@@ -26,7 +26,7 @@ class Timeline(QWidget):
         super().__init__()
         self._document = document
         self._playhead = playhead = document.playhead
-        coverages = Coverages(document)
+        coverages = document.coverages
         self.play = action(self, "&Play", playhead.toggle_playing, "Space", help="Play or pause")
         transport = [
             action(self, "&First frame", lambda: playhead.seek(0), "Home", icon="mdi6.page-first"),
@@ -49,7 +49,7 @@ class Timeline(QWidget):
         ]
         self.menus = {"&Go": [*transport, *keyframes, back, self.next_doubt, *limits]}
         self.scrubber = Scrubber(playhead)
-        self.lanes = Lanes(document, coverages, self.scrubber)
+        self.lanes = Lanes(document, self.scrubber)
         self.position = label(role="muted")
         speed = Value("1")
         speed.subscribe(lambda: playhead.speed.set(float(speed.value)))
@@ -59,10 +59,9 @@ class Timeline(QWidget):
         self._timer.setTimerType(Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(playhead.tick)
 
-        side = QVBoxLayout()
-        side.setContentsMargins(theme.GAP, 0, 0, 0)
-        side.addLayout(_buttons([*limits, self.next_doubt]))
-        side.addWidget(self.speeds)
+        self._side = holding(
+            column(_buttons([*limits, self.next_doubt]), self.speeds, margins=(theme.GAP, 0, 0, 0), gap=0)
+        )
         self.position.setIndent(theme.GAP)
         layout = QGridLayout(self)
         layout.setContentsMargins(theme.GAP, 4, theme.PADDING, 6)
@@ -72,11 +71,15 @@ class Timeline(QWidget):
         layout.addWidget(self.position, 0, 3)
         layout.addWidget(self.lanes, 1, 0, 1, 2)
         layout.addWidget(self.lanes.scroll_bar, 1, 2)
-        layout.addLayout(side, 1, 3)
+        layout.addWidget(self._side, 1, 3)
         layout.setColumnStretch(1, 1)
         follow(self._show_playing, playhead.playing)
         follow(self._show_position, playhead.index, playhead.times, document.changed)
         follow(lambda: limits[-1].setEnabled(playhead.limits.value != (None, None)), playhead.limits)
+
+    def show_lanes(self, shown: bool) -> None:
+        for part in (self.lanes, self.lanes.scroll_bar, self._side):
+            part.setVisible(shown)
 
     def _limit(self, title: str, put: Callable[[int], object], key: str, icon: str) -> QAction:
         help = f"{title}. Only the range is tracked, plotted and played"
@@ -106,8 +109,4 @@ class Timeline(QWidget):
 
 
 def _buttons(actions: list[QAction]) -> QHBoxLayout:
-    row = QHBoxLayout()
-    row.setSpacing(0)
-    for each in actions:
-        row.addWidget(tool_button(each))
-    return row
+    return row(*map(tool_button, actions), gap=0)

@@ -1,15 +1,14 @@
 """The Track mode's settings and buttons."""
 
-from PyQt6.QtCore import Qt
-from PyQt6.QtGui import QAction
-from PyQt6.QtWidgets import QHBoxLayout, QPushButton, QSizePolicy, QToolButton, QVBoxLayout, QWidget
+from PyQt6.QtWidgets import QWidget
 
 from segtrack_gui.models.document import Document
-from segtrack_gui.models.events import Value, follow
+from segtrack_gui.models.events import Value, derived, follow
 from segtrack_gui.models.video.moving_objects import MovingObjects
 from segtrack_gui.models.video.tracking import DIRECTIONS, Tracking
 from segtrack_gui.views import theme
-from segtrack_gui.views.controls import action, label, tool_button
+from segtrack_gui.views.controls import action, label, outlined_button, primary_button
+from segtrack_gui.views.layouts import column, holding, row
 from segtrack_gui.views.settings_form import Field, SettingsForm, chooser
 
 ABSENT_HELP = "Say that the selected object is not in this frame. Tracking leaves it out until its next keyframe"
@@ -39,34 +38,26 @@ class TrackPanel(QWidget):
         self.clear_tracked = action(
             self, "Clear what was tracked in the &range", tracking.clear_tracked, "Ctrl+Shift+K"
         )
-        self.search = action(
-            self, "&Find moving objects", moving.find, "Ctrl+F", icon="mdi6.motion-sensor", help=FIND_HELP
-        )
+        self.search = action(self, "&Find moving objects", moving.find, "Ctrl+F", help=FIND_HELP)
         self.only.setIconText("Selected only")
-        self.button, self.add_all = _primary("Track"), _primary("Add all")
+        self.button = primary_button("Track", self.toggle.trigger)
+        self.add_all = primary_button("Add all", moving.accept_all)
         self.button.setToolTip(self.toggle.toolTip())
-        self.button.clicked.connect(self.toggle.trigger)
-        self.add_all.clicked.connect(moving.accept_all)
         self.directions = chooser(DIRECTIONS, tracking.direction)
         self._options = [
             Field("Direction", "Which way to go through the video.", self.directions),
             SettingsForm(tracking.choices),
         ]
         self.found = label(role="heading")
-        self._tracking_page = _page(
-            *self._options,
-            _row(self.button, _outlined(self.only)),
-            _row(_outlined(self.absent), _outlined(self.clear)),
-            _outlined(self.search),
-        )
         self.dismiss = action(self, "Done", moving.dismiss, help="Dismiss the rest")
-        self._offer_page = _page(self.found, _row(self.add_all, _outlined(self.dismiss)), SettingsForm(moving.choices))
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.addWidget(self._tracking_page)
-        column.addWidget(self._offer_page)
-        playhead, self._running = document.playhead, Value(False)
-        tracking.worker.changed.subscribe(lambda: self._running.set(tracking.running))
+        starting = row((self.button, 1), (outlined_button(self.only), 1))
+        correcting = row(outlined_button(self.absent), outlined_button(self.clear))
+        taking = row((self.add_all, 1), (outlined_button(self.dismiss), 1))
+        self._tracking_page = holding(column(*self._options, starting, correcting, outlined_button(self.search)))
+        self._offer_page = holding(column(self.found, taking, SettingsForm(moving.choices)))
+        self.setLayout(column(self._tracking_page, self._offer_page))
+
+        playhead, self._running = document.playhead, derived(lambda: tracking.running, tracking.worker.changed)
         follow(self._show_running, self._running)
         follow(self._show_possible, active, self._running, document.changed, document.selected)
         follow(self._show_possible, playhead.times, playhead.index, moving.open)
@@ -103,36 +94,3 @@ class TrackPanel(QWidget):
         found = f"{count} moving object{'s' * (count != 1)}" if count else "Nothing new moves in this frame"
         self.found.setText("Looking for motion…" if moving.worker.busy else found)
         self.add_all.setEnabled(count > 0)
-
-
-def _primary(text: str) -> QPushButton:
-    button = QPushButton(text)
-    button.setProperty("role", "primary")
-    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    return button
-
-
-def _outlined(shown: QAction) -> QToolButton:
-    button = tool_button(shown, with_text=True)
-    button.setProperty("role", "outlined")
-    button.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Minimum)
-    button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
-    return button
-
-
-def _row(*widgets: QWidget) -> QWidget:
-    row = QHBoxLayout(made := QWidget())
-    row.setContentsMargins(0, 0, 0, 0)
-    row.setSpacing(theme.GAP)
-    for widget in widgets:
-        row.addWidget(widget, 1)
-    return made
-
-
-def _page(*widgets: QWidget) -> QWidget:
-    column = QVBoxLayout(made := QWidget())
-    column.setContentsMargins(0, 0, 0, 0)
-    column.setSpacing(theme.GAP)
-    for widget in widgets:
-        column.addWidget(widget)
-    return made

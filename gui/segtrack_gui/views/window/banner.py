@@ -1,13 +1,14 @@
-"""Shows the latest notice above the work, without getting in its way."""
+"""Shows the latest notice. It takes the place of the hint, so that the picture does not move under the pointer."""
 
 from PyQt6.QtCore import QEvent, Qt, QUrl
-from PyQt6.QtGui import QDesktopServices
-from PyQt6.QtWidgets import QFrame, QHBoxLayout
+from PyQt6.QtGui import QDesktopServices, QResizeEvent
+from PyQt6.QtWidgets import QFrame, QSizePolicy
 
 from segtrack_gui.models.events import Value, follow
 from segtrack_gui.models.notices import Notice
 from segtrack_gui.views import theme
 from segtrack_gui.views.controls import ICON_SIZE, action, label, tool_button
+from segtrack_gui.views.layouts import row
 
 
 class Banner(QFrame):
@@ -18,19 +19,19 @@ class Banner(QFrame):
         self._symbol = label()
         self.message = label()
         self.message.setWordWrap(True)
-        self.message.setMinimumWidth(1)  # A long path must not widen the window.
+        # A long path must not widen the window.
+        self.message.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         show_folder = action(self, "Show folder", self._show_folder, icon="mdi6.folder-outline")
         self._folder = tool_button(show_folder, with_text=True)
         self.dismiss = tool_button(action(self, "Dismiss", lambda: notice.set(None), icon="mdi6.close"))
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(theme.PADDING, 4, theme.GAP, 4)
-        layout.setSpacing(theme.GAP)
-        layout.addWidget(self._symbol)
-        layout.addWidget(self.message, 1)
-        layout.addWidget(self._folder)
-        layout.addWidget(self.dismiss)
+        for button in (self._folder, self.dismiss):
+            button.setStyleSheet("padding: 0")
+        self.setLayout(row(self._symbol, (self.message, 1), self._folder, self.dismiss, margins=(4, 0, 4, 0)))
         follow(self._show, notice)
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        self.message.setMinimumHeight(self.message.heightForWidth(self.message.width()))
 
     def changeEvent(self, event: QEvent | None) -> None:
         if event and event.type() == QEvent.Type.StyleChange:
@@ -51,6 +52,7 @@ class Banner(QFrame):
             if style := self.style():
                 style.polish(self)
         self.setVisible(notice is not None)
+        self.resizeEvent(None)
 
     def _show_folder(self) -> None:
         if self._notice.value:

@@ -9,6 +9,8 @@ from segtrack_gui.models.events import Value, follow
 from segtrack_gui.modes.mode import Mode
 
 FIRST_HEIGHT = 220
+SCREEN_SHARE = 0.235
+"""At most, until the user drags it. More would leave a laptop with thumbnails for panes."""
 
 
 class PanesWithDrawer(QSplitter):
@@ -20,7 +22,8 @@ class PanesWithDrawer(QSplitter):
         self.addWidget(self._drawer)
         self.setChildrenCollapsible(False)
         self.setStretchFactor(0, 1)
-        self.setSizes([1, layout.get("drawer", FIRST_HEIGHT)])
+        room = screen.size().height() * SCREEN_SHARE if (screen := self.screen()) else FIRST_HEIGHT
+        self.setSizes([1, layout.get("drawer", min(FIRST_HEIGHT, round(room)))])
         self.splitterMoved.connect(lambda: layout.update(drawer=self._drawer.height()))
         for each in modes:
             if each.drawer.value:

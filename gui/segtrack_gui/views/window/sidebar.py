@@ -1,12 +1,13 @@
 """The tabs of the modes, the chosen mode's panel, and the objects."""
 
 from PyQt6.QtCore import QEvent, QObject, Qt
-from PyQt6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QTabBar, QVBoxLayout, QWidget
+from PyQt6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QTabBar, QWidget
 
 from segtrack_gui.models.events import Value, follow
 from segtrack_gui.modes.mode import Mode
 from segtrack_gui.views import theme
 from segtrack_gui.views.controls import tooltip
+from segtrack_gui.views.layouts import column, holding
 
 WIDTH_IN_CHARACTERS = 40
 
@@ -20,13 +21,9 @@ class Sidebar(QFrame):
         self.tabs = QTabBar()
         self.tabs.setDrawBase(False)
         self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        panels = QWidget()
-        column = QVBoxLayout(panels)
-        column.setContentsMargins(*[theme.PADDING] * 4)
         for each in modes:
             self.tabs.setTabToolTip(self.tabs.addTab(each.title), tooltip(each.help))
-            column.addWidget(each.panel)
-        column.addStretch()
+        panels = holding(column(*(each.panel for each in modes), None, margins=(theme.PADDING,) * 4))
         self._scroller = QScrollArea()
         self._scroller.setWidget(panels)
         self._scroller.setWidgetResizable(True)
@@ -35,12 +32,7 @@ class Sidebar(QFrame):
         self._scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._scroller.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding)
 
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
-        layout.addWidget(self.tabs)
-        layout.addWidget(self._scroller, 100)
-        layout.addWidget(objects, 1)
+        self.setLayout(column(self.tabs, (self._scroller, 100), (objects, 1), gap=0))
         follow(self._show, mode)
         panels.installEventFilter(self)
         self.tabs.currentChanged.connect(lambda index: mode.set(modes[index]))

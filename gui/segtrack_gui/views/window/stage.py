@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from PyQt6.QtWidgets import QVBoxLayout, QWidget
+from PyQt6.QtWidgets import QWidget
 
 from segtrack_gui.models.events import Value
 from segtrack_gui.models.files.workspace import Workspace
 from segtrack_gui.models.jobs import Worker
 from segtrack_gui.views.files.file_menu import FileMenu
+from segtrack_gui.views.layouts import column
 
 if TYPE_CHECKING:
     from segtrack_gui.editor import Editor, Pose
@@ -31,9 +32,8 @@ class Stage(QWidget):
         self._pose: Pose | None = None
         self._made: list[Editor] = []
         self._garbage = 0
-        self._layout = QVBoxLayout(self)
-        self._layout.setContentsMargins(0, 0, 0, 0)
-        self._layout.addWidget(welcome)
+        self._layout = column(welcome)
+        self.setLayout(self._layout)
         workspace.document.subscribe(self._change)
 
     def _change(self) -> None:

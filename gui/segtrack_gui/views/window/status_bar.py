@@ -1,14 +1,16 @@
-"""What to do next, where the pointer is, and what is being computed."""
+"""What has happened or what to do next, where the pointer is, and what is being computed."""
 
 from PyQt6.QtCore import Qt, QTimer
 from PyQt6.QtGui import QAction
-from PyQt6.QtWidgets import QHBoxLayout, QProgressBar, QStatusBar, QWidget
+from PyQt6.QtWidgets import QProgressBar, QStatusBar
 
 from segtrack_gui.models.events import follow
 from segtrack_gui.models.files.workspace import Workspace
 from segtrack_gui.models.jobs import Job
 from segtrack_gui.views import theme
 from segtrack_gui.views.controls import ElidedLabel, label, tool_button
+from segtrack_gui.views.layouts import holding, row
+from segtrack_gui.views.window.banner import Banner
 
 QUIET_MILLISECONDS = 150
 """A job that ends sooner shows no progress, which would only flicker."""
@@ -21,6 +23,7 @@ class StatusBar(QStatusBar):
         self.setSizeGripEnabled(False)
         self.setContentsMargins(theme.GAP, 0, theme.GAP, 0)
         self.hint = ElidedLabel(role="muted")
+        self.banner = Banner(workspace.notice)
         self.readout = label(role="muted")
         self.warm_up = label(role="muted")
         self.warm_up.setContentsMargins(0, 0, theme.PADDING, 0)
@@ -30,18 +33,15 @@ class StatusBar(QStatusBar):
         self.bar.setFixedWidth(140)
         self.stop = tool_button(stop)
         self.stop.setStyleSheet("padding: 0")
-        self.progress = QWidget()
-        row = QHBoxLayout(self.progress)
-        row.setContentsMargins(theme.GAP, 0, theme.GAP, 0)
-        for widget in (self.title, self.bar, self.stop):
-            row.addWidget(widget)
+        self.progress = holding(row(self.title, self.bar, self.stop, margins=(theme.GAP, 0, theme.GAP, 0)))
         self.hint.setMinimumHeight(self.stop.sizeHint().height())  # So that nothing moves when progress appears.
-        self.addPermanentWidget(self.hint, 1)
+        self.addPermanentWidget(holding(row(self.hint, self.banner)), 1)
         for part in (self.warm_up, self.progress, self.readout):
             self.addPermanentWidget(part)
         self._delay = QTimer(self)
         self._delay.setSingleShot(True)
         self._delay.timeout.connect(self.progress.show)
+        follow(lambda: self.hint.setHidden(bool(workspace.notice.value)), workspace.notice)
         follow(self._show_jobs, workspace.jobs.changed)
 
     def _show_jobs(self) -> None:
@@ -60,4 +60,4 @@ class StatusBar(QStatusBar):
     def _show_warm_up(self, job: Job | None) -> None:
         self.warm_up.setVisible(job is not None)
         if job:
-            self.warm_up.setText(f"Compiling kernels, slow only the first time… {job.share or 0:.0%}")
+            self.warm_up.setText(f"Warming up, slow only the first time… {job.share or 0:.0%}")

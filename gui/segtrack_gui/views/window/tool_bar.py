@@ -5,7 +5,7 @@ from functools import partial
 
 from PyQt6.QtCore import QSignalBlocker, Qt
 from PyQt6.QtGui import QAction
-from PyQt6.QtWidgets import QHBoxLayout, QSizePolicy, QToolBar, QWidget
+from PyQt6.QtWidgets import QSizePolicy, QToolBar, QWidget
 
 from segtrack_gui.models.events import Value, follow
 from segtrack_gui.modes.mode import Mode
@@ -14,6 +14,7 @@ from segtrack_gui.tools.select import SelectTool
 from segtrack_gui.tools.tool import Tool
 from segtrack_gui.views import theme
 from segtrack_gui.views.controls import ICON_SIZE, action, label, tool_button, tooltip
+from segtrack_gui.views.layouts import holding, row
 from segtrack_gui.views.settings_form import Slider
 
 SLIDER_WIDTH = 90
@@ -61,18 +62,15 @@ class ToolBar(QToolBar):
         return [*self._tools.values(), *self._resizers]
 
     def _build_size(self) -> QWidget:
-        self.brush_size, self._size_text, group = Slider(Qt.Orientation.Horizontal), label(role="muted"), QWidget()
+        self.brush_size, self._size_text = Slider(Qt.Orientation.Horizontal), label(role="muted")
         self.brush_size.setRange(0, len(SIZES) - 1)
         self.brush_size.setFixedWidth(SLIDER_WIDTH)
         self.brush_size.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.brush_size.setAccessibleName("Brush size")
         self.brush_size.valueChanged.connect(self._set_size)
         self._size_text.setMinimumWidth(self.fontMetrics().horizontalAdvance(f"{SIZES[-1]} px"))
+        group = holding(row(self.brush_size, self._size_text, margins=(theme.GAP, 0, 0, 0)))
         group.setToolTip(tooltip("The width of the brush, in pixels of the picture ([ and ])"))
-        row = QHBoxLayout(group)
-        row.setContentsMargins(theme.GAP, 0, 0, 0)
-        row.addWidget(self.brush_size)
-        row.addWidget(self._size_text)
         return group
 
     def _choose(self, kind: type[Tool]) -> None:

@@ -6,14 +6,15 @@ from typing import TYPE_CHECKING
 
 from PyQt6.QtCore import QRectF, QSize, QSizeF, Qt
 from PyQt6.QtGui import QIcon, QPainter, QPixmap
-from PyQt6.QtWidgets import QHBoxLayout, QPushButton, QToolButton, QVBoxLayout, QWidget
+from PyQt6.QtWidgets import QPushButton, QToolButton, QVBoxLayout, QWidget
 
 from segtrack_gui.models.events import follow
 from segtrack_gui.models.files.samples import Samples
 from segtrack_gui.models.files.workspace import Workspace
 from segtrack_gui.views import painting, theme
-from segtrack_gui.views.controls import label, tool_button, tooltip
+from segtrack_gui.views.controls import label, primary_button, tool_button, tooltip
 from segtrack_gui.views.files.file_menu import FileMenu
+from segtrack_gui.views.layouts import holding, row
 
 if TYPE_CHECKING:
     from segtrack.previews import Preview
@@ -28,32 +29,19 @@ class Welcome(QWidget):
         self._samples, self._files, self._workspace = samples, files, workspace
         self.cards = {path: self._card(path, workspace.open) for path in samples.paths}
         samples.thumbnails.subscribe(self._show_thumbnails)
-        button = QPushButton(
-            theme.icon("mdi6.folder-open-outline", on_accent=True), " Open an image, a video or a project…"
-        )
-        button.setProperty("role", "primary")
-        button.clicked.connect(files.open.trigger)
-        others = QWidget()
-        row = QHBoxLayout(others)
-        row.setContentsMargins(0, 0, 0, 0)
-        for each in files.other_sources:
-            row.addWidget(tool_button(each, with_text=True))
-        self.recent = QWidget()
-        self._recent_row = QHBoxLayout(self.recent)
-        self._recent_row.setSpacing(0)
-        cards = QHBoxLayout()
-        cards.setSpacing(theme.PADDING)
-        cards.addStretch()
-        for card in self.cards.values():
-            cards.addWidget(card)
-        cards.addStretch()
+        button = primary_button(" Open an image, a video or a project…", files.open.trigger)
+        button.setIcon(theme.icon("mdi6.folder-open-outline", on_accent=True))
+        others = holding(row(*(tool_button(each, with_text=True) for each in files.other_sources)))
+        self._recent_row = row(gap=0)
+        self.recent = holding(self._recent_row)
+        cards = row(None, *self.cards.values(), None, gap=theme.PADDING)
 
         layout = QVBoxLayout(self)
         layout.setSpacing(theme.PADDING)
         layout.addStretch(2)
         for widget, space_below in (
-            (label("Segment an image, or track an object through a video", "title"), 0),
-            (label("Click regions or draw a box to make objects, then export their masks.", "muted"), 16),
+            (label("Label images, track objects, pick colours", "title"), 0),
+            (label("A click or a box makes an object. Export its masks, its motion or the palette.", "muted"), 16),
             (button, 0),
             (others, 0),
             (label("or drop a file or a folder on this window, or paste a picture", "muted"), 28),
