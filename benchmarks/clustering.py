@@ -1,12 +1,8 @@
-"""Every clustering method beside scikit-learn or SciPy, on generated points: python benchmarks/clustering.py [NAME...]
+"""Every clustering method beside scikit-learn or SciPy, on generated points."""
 
-Names pick the rows that begin with them. Quality is the adjusted Rand index, or for a score its value.
-"""
-
-import sys
-import time
 import warnings
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -16,6 +12,9 @@ from sklearn import metrics
 from sklearn.datasets import make_blobs
 from sklearn.mixture import GaussianMixture
 
+from benchmarks.data_sets import Data
+from benchmarks.tables import duration, figure, print_table
+from benchmarks.timing import race
 from segtrack import cluster
 
 BLOBS = 12
@@ -41,33 +40,31 @@ def contests() -> Iterator[tuple[str, int, Method, Method | None]]:
     yield "dbscan", 100_000, ours("dbscan", 0.3, 10), theirs(peers.DBSCAN(0.3, min_samples=10, n_jobs=-1))
     yield "mean_shift", 5000, ours("mean_shift", 2), theirs(peers.MeanShift(bandwidth=2, bin_seeding=True))
     spectral = peers.SpectralClustering(BLOBS, affinity="nearest_neighbors", random_state=0)
-    for size in 2000, 10_000:
-        yield "kmedoids", size, ours("kmedoids", BLOBS), None
-        for linkage in "ward", "centroid", "single", "complete", "average":
-            yield f"agnes {linkage}", size, ours("agnes", BLOBS, linkage=linkage), by_scipy(linkage)
-        yield "diana", size, ours("diana", BLOBS), None
-        yield "spectral", size, ours("spectral", BLOBS), theirs(spectral)
-        yield "silhouette", size, cluster.silhouette, metrics.silhouette_score
+    yield "spectral", 10_000, ours("spectral", BLOBS), theirs(spectral)
+    for linkage in "ward", "centroid", "single", "complete", "average":
+        yield f"agnes, {linkage}", 10_000, ours("agnes", BLOBS, linkage=linkage), by_scipy(linkage)
+    yield "diana", 10_000, ours("diana", BLOBS), None
+    yield "kmedoids", 10_000, ours("kmedoids", BLOBS), None
+    yield "silhouette", 10_000, cluster.silhouette, metrics.silhouette_score
     yield "calinski_harabasz", 100_000, cluster.calinski_harabasz, metrics.calinski_harabasz_score
 
 
 def measure(method: Method, points: np.ndarray, truth: np.ndarray) -> tuple[float, float]:
-    """The best time of up to three runs, and the quality."""
-    method(points[:300], truth[:300])  # Loads the code.
-    times: list[float] = []
-    while len(times) < 3 and sum(times) < 1:
-        start = time.perf_counter()
-        result = method(points, truth)
-        times.append(time.perf_counter() - start)
-    return min(times), metrics.adjusted_rand_score(truth, result) if np.ndim(result) else result
+    """The seconds and the quality. A quick method runs five times."""
+    (result,), seconds = race(lambda count: method(points[:count], truth[:count]), [len(points)], warm_up=300)
+    if seconds < 0.3:
+        _, seconds = race(partial(method, points), [truth] * 5)
+    return seconds, metrics.adjusted_rand_score(truth, result) if np.ndim(result) else float(result)
 
 
-if __name__ == "__main__":
+def clustering(data: Data) -> None:
     warnings.filterwarnings("ignore", "Graph is not fully connected")
-    print(f"{'':18}{'points':>8}{'ms':>9}{'quality':>12}{'peer ms':>9}{'quality':>12}{'times':>7}")
+    rows = []
     for name, size, method, peer in contests():
-        if name.startswith(tuple(sys.argv[1:]) or ""):
-            blobs = make_blobs(size, 3, centers=BLOBS, random_state=0)
-            results = [measure(each, *blobs) for each in (method, peer) if each]
-            columns = "".join(f"{seconds * 1000:9.1f}{quality:12.3f}" for seconds, quality in results)
-            print(f"{name:18}{size:8}{columns}" + (f"{results[1][0] / results[0][0]:7.1f}" if peer else ""))
+        points, truth = make_blobs(data.size(size, size // 10), 3, centers=BLOBS, random_state=0)
+        seconds, quality = measure(method, points, truth)
+        rows.append({"Method": name, "Points": f"{len(points):,}", "Time": duration(seconds), "Quality": quality})
+        if peer:
+            slower, quality = measure(peer, points, truth)
+            rows[-1] |= {"Peer's time": duration(slower), "Peer's quality": quality, "Ratio": figure(slower / seconds)}
+    print_table(f"{BLOBS} blobs in 3-D. Quality is the adjusted Rand index, or for a score its value.", rows)

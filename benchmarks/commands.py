@@ -1,126 +1,113 @@
-"""The commands beside the work that they cannot avoid.
+"""The commands and the window, as a user starts them, beside the work that they cannot avoid."""
 
-python benchmarks/commands.py track            a generated 1080p clip, beside decoding it
-python benchmarks/commands.py segment FOLDER   up to 300 of its images, beside their library calls
-
-The commands run in this process once the kernels are loaded, so the times leave out start-up.
-"""
-
-import argparse
 import contextlib
 import io
+import os
+import re
+import subprocess
+import sys
 import tempfile
-import time
-from collections.abc import Callable
+from collections import defaultdict, deque
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
-import av
-import cv2
-import numpy as np
-
 import segtrack
-from segtrack.batch.inputs import images_in
+from benchmarks.data_sets import Data
+from benchmarks.drawn import Discs
+from benchmarks.tables import Row, duration, figure, print_table
+from benchmarks.timing import race, timed
 from segtrack.commands import app
-
-WIDTH, HEIGHT, SIDE = 1920, 1080, 160
-MOST_IMAGES = 300
-
-
-def seconds(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
+from segtrack.samples import sample_paths
 
 
 def command(*words: object) -> float:
+    """The seconds that a command takes in this process, and so without start-up."""
     with tempfile.TemporaryDirectory() as out, contextlib.redirect_stdout(io.StringIO()):
-        start = time.perf_counter()
-        if app([*map(str, words), "-o", out], standalone_mode=False):
-            raise SystemExit("The command failed.")
-        return time.perf_counter() - start
+        failed, seconds = timed(partial(app, [*map(str, words), "-o", out], standalone_mode=False))
+    if failed:
+        raise SystemExit(f"segtrack {words[0]} failed.")
+    return seconds
 
 
-def corner(number: int, frame: int) -> tuple[int, int]:
-    return round(880 + 700 * np.sin(frame / 70 + 1.3 * number)), round(40 + 205 * number + 20 * np.sin(frame / 15))
+def launch(words: list[object], **environment: str) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        program = [sys.executable, "-c", "from segtrack.commands import main; main()", *map(str, words)]
+        subprocess.run(program, cwd=folder, env=os.environ | environment, stdout=subprocess.DEVNULL, check=True)
 
 
-def write_clip(path: Path, count: int) -> None:
-    """Five patterned discs that cross a textured ground, in H.264 at 8 Mbit/s."""
-    random = np.random.default_rng(0)
-    ground = cv2.resize(random.integers(70, 150, (135, 240, 3), np.uint8), (WIDTH, HEIGHT))
-    ground += random.integers(12, size=(HEIGHT, WIDTH, 1), dtype=np.uint8)
-    colors = np.uint8([(190, 20, 20), (20, 190, 20), (20, 20, 190), (190, 190, 20), (190, 20, 190)])
-    discs = [color + cv2.resize(random.integers(60, size=(9, 9, 3), dtype=np.uint8), (SIDE, SIDE)) for color in colors]
-    inside = np.hypot(*np.mgrid[:SIDE, :SIDE] - (SIDE - 1) / 2)[..., None] < SIDE / 2
-    with av.open(path, "w") as container:
-        stream = container.add_stream("libx264", 30, {"preset": "veryfast", "b": "8M"}, width=WIDTH, height=HEIGHT)
-        for frame in range(count):
-            picture = ground.copy()
-            for number, disc in enumerate(discs):
-                x, y = corner(number, frame)
-                np.copyto(picture[y : y + SIDE, x : x + SIDE], disc, where=inside)
-            container.mux(stream.encode(av.VideoFrame.from_ndarray(picture, "rgb24")))
-        container.mux(stream.encode())
+def start_up(data: Data) -> None:
+    runs = {"`segtrack --help`": ["--help"]}
+    runs |= {
+        f"`segtrack {name}` on a sample": [name, sample_paths()[0], "-o", "out"] for name in ("quantize", "segment")
+    }
+    times = {name: race(launch, [words] * data.size(3, 1))[1] for name, words in runs.items()}
+    if not data.quick:
+        first = partial(launch, list(runs.values())[-1], NUMBA_CACHE_DIR=str(data.scratch / "empty-cache"))
+        times["The same, the first time ever"] = timed(first)[1]
+    print_table("From start to exit.", ({"Command": name, "Time": duration(took)} for name, took in times.items()))
 
 
-def track(clip: Path, count: int) -> None:
-    if not clip.exists():
-        write_clip(clip, count)
-    boxes = [(*corner(number, 0), SIDE, SIDE) for number in range(5)]
-    options = [f"--box={','.join(map(str, box))}" for box in boxes]
-    command("track", clip, options[0], "--range", "-5", "-f", "coco", "--no-pictures")
-
-    def decode() -> None:
-        with segtrack.open_video(clip) as video:
-            for _ in video:
-                pass
-
-    decoding = min(seconds(decode), seconds(decode))
-
-    def show(title: str, took: float) -> None:
-        print(f"{title:44}{took:6.2f} s{took / decoding:6.2f} times decoding", flush=True)
-
-    show("decoding alone", decoding)
-    for objects in 1, 5:
-        words = "track", clip, *options[:objects], "--no-pictures"
-        show(f"{objects} tracked, boxes to MOT", command(*words, "--no-masks", "-f", "mot"))
-        show(f"{objects} tracked, masks to DAVIS", command(*words, "-f", "davis"))
-
-    project = segtrack.Project(clip)
-    project.add_object(box=boxes[0])
-    show("stage: decoding and tracking 1 with masks", seconds(lambda: segtrack.track(project)))
-    with tempfile.TemporaryDirectory() as out:
-        show(
-            "stage: writing its masks to DAVIS", seconds(lambda: segtrack.export(project, "davis", out, pictures=False))
-        )
-    show("--detect, masks to DAVIS", command("track", clip, "--detect", "--no-pictures"))
-
-
-def segment(folder: Path, count: int) -> None:
-    paths = images_in(folder)[:count]
+def batch(data: Data) -> None:
+    paths, pictures = data.bsds_paths(), data.bsds()
     command("segment", paths[0])
-    library = 0.0
-    for path in paths:
-        image = segtrack.read_image(path)
-        library += seconds(lambda image=image: segtrack.segment(image).labels)
+    _, library = timed(lambda: [segtrack.segment(picture).n_regions for picture in pictures])
     took = command("segment", *paths)
-    print(f"{len(paths)} images: segment() alone {library:.1f} s, the command {took:.1f} s, {took / library:.2f} times")
+    row = {
+        "The command": duration(took),
+        "Its library calls alone": duration(library),
+        "Ratio": f"{took / library:.2f}",
+    }
+    print_table(f"`segtrack segment` on {len(paths)} BSDS pictures, without start-up.", [row])
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("command", choices=["track", "segment"])
-    parser.add_argument("path", type=Path, nargs="?", help="the folder of images, or where to keep the generated clip")
-    parser.add_argument("--count", type=int, default=MOST_IMAGES, help="how many images, or frames to generate")
-    arguments = parser.parse_args()
-    if arguments.command == "track":
-        with tempfile.TemporaryDirectory() as scratch:
-            track(arguments.path or Path(scratch, "clip.mp4"), arguments.count)
-    elif arguments.path:
-        segment(arguments.path, arguments.count)
-    else:
-        parser.error("segment needs a folder of images")
+def full_hd_clip(data: Data) -> Discs:
+    return Discs(1920, 1080, data.size(300, 12))
 
 
-if __name__ == "__main__":
-    main()
+def video(data: Data) -> None:
+    for clip, runs in (
+        (full_hd_clip(data), [("boxes", 1), ("boxes", 5), ("boxes", 10), ("masks", 1), ("detection", 10)]),
+        (Discs(3840, 2160, data.size(60, 6)), [("boxes", 1), ("boxes", 10), ("masks", 1), ("masks", 10)]),
+    ):
+        caption = f"`segtrack track` on {clip.frames} drawn frames of {clip.width}x{clip.height}, without start-up."
+        print_table(caption, video_rows(clip, clip.path(data.scratch), runs))
+
+
+def video_rows(clip: Discs, path: Path, runs: list[tuple[str, int]]) -> Iterator[Row]:
+    def decode(path: Path) -> None:
+        with segtrack.open_video(path) as frames:
+            deque(frames, 0)
+
+    _, decoding = race(decode, [path] * 2)
+    yield {"Run": "Decoding alone", "Objects": "", "Frames per second": figure(clip.frames / decoding)}
+    for kind, count in runs:
+        boxes = [f"--box={','.join(map(str, clip.box(number)))}" for number in range(count)]
+        title, options = {
+            "boxes": ("Boxes to MOT", [*boxes, "--no-masks", "-f", "mot"]),
+            "masks": ("Masks to DAVIS", [*boxes, "-f", "davis"]),
+            "detection": ("`--detect` to DAVIS", ["--detect", "-f", "davis"]),
+        }[kind]
+        run = partial(command, "track", path, "--no-pictures", *options)
+        if count == 1:
+            run("--range", "-5")  # Loads the kernels.
+        seconds = run()
+        rate, ratio = figure(clip.frames / seconds), f"{seconds / decoding:.2f}"
+        yield {"Run": title, "Objects": count, "Frames per second": rate, "Times decoding": ratio}
+
+
+def window(data: Data) -> None:
+    """Runs window.py, and turns its report into one table."""
+    program = [sys.executable, Path(__file__).with_name("window.py"), *data.size([], ["--case", "small"])]
+    environment = {"QT_QPA_PLATFORM": "offscreen", **os.environ}
+    report = subprocess.run(program, env=environment, stdout=subprocess.PIPE, text=True, check=True).stdout
+    actions, notes, case = defaultdict(dict), [], ""
+    for line in report.splitlines()[1:]:
+        if not line.startswith(" "):
+            case = line
+        elif found := re.match(r"  (\S.*?) {2,}(\d[\d ]*)", line):
+            actions[found[1]][case] = ", ".join(found[2].split())
+        else:
+            notes.append(f"In {case}: {line.strip()}.")
+    caption = ["Milliseconds until the result shows, and the longest hold of the UI thread.", *notes]
+    print_table(" ".join(caption), ({"Action": action} | cells for action, cells in actions.items()))

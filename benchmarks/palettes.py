@@ -1,12 +1,8 @@
-"""Palettes beside the peers that are installed: python benchmarks/palettes.py FOLDER_OF_PNG_PHOTOS
+"""Palettes beside the peers that are installed."""
 
-The published figures use the Kodak suite (r0k.us/graphics/kodak). For all peers: pip install faiss-cpu imagequant
-"""
-
-import sys
+from collections.abc import Callable
 from functools import partial
 from importlib.util import find_spec
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,11 +11,13 @@ from skimage.color import deltaE_ciede2000, rgb2lab
 from skimage.metrics import peak_signal_noise_ratio
 
 import segtrack
+from benchmarks.data_sets import Data, Picture
+from benchmarks.tables import duration, print_table
+from benchmarks.timing import race
 from segtrack.settings import QuantizeSettings
-from timing import race
 
-Picture = NDArray[np.uint8]
 Result = tuple[NDArray[np.number], NDArray[np.integer]]
+Quantizer = Callable[[int, Picture], Result]
 
 
 def ours(count: int, image: Picture, **settings: object) -> Result:
@@ -49,24 +47,32 @@ def imagequant(count: int, image: Picture) -> Result:
     return np.reshape(indexed.getpalette(), (-1, 3)), np.array(indexed)
 
 
-def main(folder: Path) -> None:
-    photos = [segtrack.read_image(path) for path in sorted(folder.glob("*.png"))]
+PEERS = {"scikit-learn": sklearn, "libimagequant": imagequant, "faiss": faiss}
+"""Each function has the name of the module that it needs."""
+
+
+def palettes(data: Data) -> None:
+    photos, peers = data.photos(), {name: peer for name, peer in PEERS.items() if find_spec(peer.__name__)}
+    if absent := [name for name in PEERS if name not in peers]:
+        print(f"Not installed: {', '.join(absent)}.\n")
+    labs = list(map(rgb2lab, photos))
+    rivals = {"segtrack": ours, "segtrack, in RGB": partial(ours, color_space="rgb")} | peers
     methods = next(setting.choices for setting in QuantizeSettings.describe() if setting.name == "method")
-    contenders = {method: partial(ours, method=method) for method in methods}
-    contenders |= {"kmeans, RGB": partial(ours, color_space="rgb"), "kmeans, dithered": partial(ours, dither=True)}
-    contenders |= {peer.__name__: peer for peer in (sklearn, faiss, imagequant) if find_spec(peer.__name__)}
-    print(f"{'':22}{'ms':>8}{'PSNR':>8}{'CIEDE2000':>11}")
-    for count in 16, 256:
-        for name, contender in contenders.items():
-            results, milliseconds = race(partial(contender, count), photos)
-            scores = []
-            for photo, (palette, indices) in zip(photos, results, strict=True):
-                painted = np.round(palette).astype(np.uint8)[indices].reshape(photo.shape)
-                scores.append(
-                    (peak_signal_noise_ratio(photo, painted), deltaE_ciede2000(*map(rgb2lab, (photo, painted))).mean())
-                )
-            print(f"{count:4} {name:17}{milliseconds:8.1f}" + "{:8.2f}{:11.2f}".format(*np.mean(scores, 0)), flush=True)
+    others = {f"segtrack, {method}": partial(ours, method=method) for method in methods if method != "kmeans"}
+    others["segtrack, dithered"] = partial(ours, dither=True)
+    for count, quantizers in (16, rivals | others), (data.size(256, 32), rivals):
+        rows = ({"Method": name} | measure(quantizer, count, photos, labs) for name, quantizer in quantizers.items())
+        print_table(f"{count} colours, on {len(photos)} photos.", rows)
 
 
-if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+def measure(
+    quantizer: Quantizer, count: int, photos: list[Picture], labs: list[NDArray[np.floating]]
+) -> dict[str, str]:
+    results, seconds = race(partial(quantizer, count), photos, warm_up=photos[0][::4, ::4].copy())
+    scores = []
+    for photo, lab, (palette, indices) in zip(photos, labs, results, strict=True):
+        palette, indices = np.round(palette).astype(np.uint8), indices.reshape(photo.shape[:2])
+        differences = deltaE_ciede2000(lab, rgb2lab(palette)[indices])
+        scores.append((peak_signal_noise_ratio(photo, palette[indices]), differences.mean()))
+    psnr, difference = np.mean(scores, 0)
+    return {"Time": duration(seconds), "PSNR": f"{psnr:.2f}", "CIEDE2000": f"{difference:.2f}"}

@@ -1,92 +1,123 @@
-"""Filtering, regions and selection: python benchmarks/segmentation.py BSDS_FOLDER [OBJECTS_TSV]
+"""The filter beside OpenCV's, regions beside Felzenszwalb and Huttenlocher's, and selection beside GrabCut."""
 
-BSDS_FOLDER holds NAME.jpg beside NAME.mat, from the validation or test split of BSDS500 (Berkeley Computer Vision
-Group). OBJECTS_TSV has the columns image and mask, with paths from its own folder, for the Berkeley interactive
-segmentation set of McGuinness and O'Connor.
-"""
-
-import csv
-import sys
-import time
+from collections.abc import Iterator
 from functools import partial
-from pathlib import Path
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
-from scipy.io import loadmat
-from skimage.metrics import contingency_table, variation_of_information
 from skimage.segmentation import felzenszwalb
-from sklearn.metrics import rand_score
 
 import segtrack
-from timing import race
+from benchmarks.data_sets import Data, MissingData, Picture
+from benchmarks.scores import Mask, mask_iou, mode_color, region_scores
+from benchmarks.tables import Row, duration, figure, print_table
+from benchmarks.timing import race, timed
 
-Labels = NDArray[np.integer]
-MOST_CLICKS = 20
+RADIUS, COLOR_RADIUS = 7, 16
+FILTERED_PICTURES, CHECKED_PIXELS = 20, 150
+DETAILS = np.linspace(0.3, 0.7, 9)
+"""The best single detail is sought among these."""
+SCALES = 500, 300
+"""Likewise for Felzenszwalb's method: these did best on training pictures. The first is timed."""
+REGION_SCORES = "Covering", "Rand index", "Variation of information"
+GOOD_IOU, MOST_CLICKS = 0.9, 20
+GRABCUT_ROUNDS = 3
+
+by_felzenszwalb = partial(felzenszwalb, scale=SCALES[0], sigma=0.8, min_size=1000)
 
 
-def region_scores(labels: Labels, truth: Labels) -> tuple[float, float, float]:
-    shared = contingency_table(truth, labels).toarray()
-    drawn, found = shared.sum(1, keepdims=True), shared.sum(0)
-    covering = (drawn * shared / np.maximum(drawn + found - shared, 1)).max(1).sum() / truth.size
-    return covering, rand_score(truth.ravel(), labels.ravel()), variation_of_information(truth, labels).sum()
+def picture_sets(data: Data) -> dict[str, list[Picture]]:
+    sets = {}
+    for name, read in ("BSDS", data.bsds), ("Photos", data.photos):
+        try:
+            sets[name] = read()
+        except MissingData as missing:
+            print(f"Skipped: {missing}\n")
+    return sets
 
 
-def report_regions(folder: Path) -> None:
-    paths = sorted(folder.glob("*.jpg"))
-    images = [segtrack.read_image(path) for path in paths]
-    truths = [[d[0, 0]["Segmentation"] for d in loadmat(path.with_suffix(".mat"))["groundTruth"][0]] for path in paths]
+def filtering(data: Data) -> None:
     filters = {
-        "segtrack": partial(segtrack.mean_shift_filter, color_radius=16, color_space="rgb"),
-        "OpenCV": partial(cv2.pyrMeanShiftFiltering, sp=7, sr=16),
+        "segtrack": partial(
+            segtrack.mean_shift_filter, spatial_radius=RADIUS, color_radius=COLOR_RADIUS, color_space="rgb"
+        ),
+        "OpenCV": partial(cv2.pyrMeanShiftFiltering, sp=RADIUS, sr=COLOR_RADIUS),
     }
-    for name, function in filters.items():
-        print(f"Filter, {name}: {race(function, images[:20])[1]:.1f} ms")
-    segmenters = {
-        "segtrack": lambda image: segtrack.segment(image).labels,
-        "Felzenszwalb": partial(felzenszwalb, scale=500, sigma=0.8, min_size=1000),
-    }
-    for name, function in segmenters.items():
-        results, milliseconds = race(function, images)
-        scores = [
-            region_scores(labels, truth) for labels, drawn in zip(results, truths, strict=True) for truth in drawn
+    for title, pictures in picture_sets(data).items():
+        pictures, random = pictures[:FILTERED_PICTURES], np.random.default_rng(0)
+        pixels = [
+            (number, y, x)
+            for number, picture in enumerate(pictures)
+            for y, x in random.integers(picture.shape[:2], size=(CHECKED_PIXELS, 2))
         ]
-        text = "covering {:.3f}, Rand index {:.3f}, variation of information {:.3f}".format(*np.mean(scores, 0))
-        print(f"Regions, {name}: {milliseconds:.1f} ms, {text}")
+        modes = np.array([mode_color(pictures[number], y, x, RADIUS, COLOR_RADIUS) for number, y, x in pixels])
+        rows = []
+        for name, function in filters.items():
+            results, seconds = race(function, pictures)
+            error = np.abs([results[number][y, x] for number, y, x in pixels] - modes).mean()
+            rows.append({"Filter": name, "Time": duration(seconds), "Error, in levels": f"{error:.2f}"})
+        print_table(f"{title}, {len(pictures)} pictures; radii {RADIUS} and {COLOR_RADIUS} in RGB.", rows)
 
 
-def click_through(result: segtrack.Segmentation, truth: NDArray[np.bool_]) -> tuple[int, float]:
-    """Click the middle of the worst error until the IoU is 0.9. Returns the clicks, and the median seconds of one."""
+def regions(data: Data) -> None:
+    for title, pictures in picture_sets(data).items():
+        ours, our_seconds = race(lambda picture: segtrack.segment(picture).labels, pictures)
+        theirs, their_seconds = race(by_felzenszwalb, pictures)
+        times = {"segtrack": duration(our_seconds), "Felzenszwalb": duration(their_seconds)}
+        print_table(f"{title}, {len(pictures)} pictures.", [times | {"Ratio": figure(their_seconds / our_seconds)}])
+        if title == "BSDS":
+            print_table("Against the segmentations that people drew.", region_rows(data, pictures, ours, theirs))
+
+
+def region_rows(data: Data, pictures: list[Picture], ours: list[Picture], theirs: list[Picture]) -> Iterator[Row]:
+    scores = []
+    for picture, drawings, default, peer in zip(pictures, data.drawings(), ours, theirs, strict=True):
+        cuts = map(segtrack.segment(picture).cut, DETAILS)
+        peers = (by_felzenszwalb(picture, scale=scale) for scale in SCALES[1:])
+        scores.append([region_scores(labels, drawings) for labels in (default, *cuts, peer, *peers)])
+    # As in BSDS500's own tables: covering is pooled over all drawings, and the others are means over pictures.
+    means = np.mean([np.mean(each, axis=1) for each in scores], axis=0)
+    means[:, 0] = np.concatenate(scores, axis=1)[..., 0].mean(1)
+    for name, settings in (
+        ("segtrack, default detail", means[:1]),
+        ("segtrack, best single detail for each score", means[: -len(SCALES)]),
+        ("Felzenszwalb, best single scale for each score", means[-len(SCALES) :]),
+    ):
+        best = *settings[:, :2].max(0), settings[:, 2].min()
+        yield {"Regions": name} | dict(zip(REGION_SCORES, best, strict=True))
+
+
+def selection(data: Data) -> None:
+    objects = data.objects()
+    boxed = [(picture, cv2.boundingRect(truth.view(np.uint8))) for picture, truth in objects]
+    rows = []
+    for name, select in ("segtrack", select_in_box), ("GrabCut", grabcut):
+        masks, seconds = race(lambda case, select=select: select(*case), boxed)
+        overlap = np.mean([mask_iou(mask, truth) for mask, (_, truth) in zip(masks, objects, strict=True)])
+        rows.append({"Selection": name, "IoU from a tight box": overlap, "Time, from the picture": duration(seconds)})
+    clicks = [click_through(segtrack.segment(picture), truth) for picture, truth in objects]
+    rows[0][f"Clicks to {GOOD_IOU:.0%} IoU"] = f"{np.mean(list(map(len, clicks))):.2f}"
+    rows[0]["Time for a click"] = duration(np.median(np.concatenate(clicks)))
+    print_table(f"{len(objects)} objects of the Berkeley interactive set.", rows)
+
+
+def select_in_box(picture: Picture, box: tuple[int, ...]) -> Mask:
+    return segtrack.segment(picture).select(box=box)
+
+
+def grabcut(picture: Picture, box: tuple[int, ...]) -> Mask:
+    marks, _, _ = cv2.grabCut(picture, None, box, None, None, GRABCUT_ROUNDS, cv2.GC_INIT_WITH_RECT)
+    return np.isin(marks, (cv2.GC_FGD, cv2.GC_PR_FGD))
+
+
+def click_through(result: segtrack.Segmentation, truth: Mask) -> list[float]:
+    """Click the middle of the worst error until the mask is good. Returns the seconds of each click."""
     mask, clicks, times = np.zeros_like(truth), ([], []), []
-    while overlap(mask, truth) < 0.9 and len(times) < MOST_CLICKS:
+    while mask_iou(mask, truth) < GOOD_IOU and len(times) < MOST_CLICKS:
         errors = (np.pad(error, 1).view(np.uint8) for error in (truth & ~mask, mask & ~truth))
         depths = np.array([cv2.distanceTransform(error, cv2.DIST_L2, cv2.DIST_MASK_PRECISE) for error in errors])
         side, y, x = np.unravel_index(depths.argmax(), depths.shape)
         clicks[side].append((x - 1, y - 1))
-        start = time.perf_counter()
-        mask = result.select(*clicks)
-        times.append(time.perf_counter() - start)
-    return len(times), float(np.median(times))
-
-
-def overlap(mask: NDArray[np.bool_], truth: NDArray[np.bool_]) -> float:
-    return np.count_nonzero(mask & truth) / np.count_nonzero(mask | truth)
-
-
-def report_selection(table: Path) -> None:
-    rows = []
-    for row in csv.DictReader(table.read_text().splitlines(), delimiter="\t"):
-        image, marks = (segtrack.to_rgb8(segtrack.read_image(table.parent / row[name])) for name in ("image", "mask"))
-        result, truth = segtrack.segment(image), marks[..., 0] == 255
-        boxed = result.select(box=cv2.boundingRect(truth.view(np.uint8)))
-        rows.append((*click_through(result, truth), overlap(boxed, truth)))
-    counts, seconds, boxes = np.transpose(rows)
-    print(f"Clicks to 90% IoU: {counts.mean():.2f}, at {1000 * np.median(seconds):.0f} ms each")
-    print(f"IoU from a box: {boxes.mean():.3f}")
-
-
-if __name__ == "__main__":
-    report_regions(Path(sys.argv[1]))
-    for objects in sys.argv[2:]:
-        report_selection(Path(objects))
+        mask, seconds = timed(partial(result.select, *clicks))
+        times.append(seconds)
+    return times

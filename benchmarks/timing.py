@@ -1,19 +1,22 @@
 """Timing that the benchmarks share."""
 
+import statistics
 import time
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
-import numpy as np
+
+def timed(work: Callable[[], Any]) -> tuple[Any, float]:
+    """The result, and the seconds that it took."""
+    start = time.perf_counter()
+    result = work()
+    return result, time.perf_counter() - start
 
 
-def race(function: Callable[[Any], Any], inputs: Sequence[Any]) -> tuple[list[Any], float]:
-    """The results for each input, and the median milliseconds, after one run that warms up."""
-    time.sleep(0.3)  # Lets the spinning threads of the last contender go idle.
-    function(inputs[0])
-    results, times = [], []
-    for item in inputs:
-        start = time.perf_counter()
-        results.append(function(item))
-        times.append(time.perf_counter() - start)
-    return results, 1000 * float(np.median(times))
+def race(function: Callable[[Any], Any], inputs: Sequence[Any], warm_up: Any = None) -> tuple[list[Any], float]:
+    """The result for each input, and the median seconds. An untimed call comes first, on `warm_up` or else an input."""
+    time.sleep(0.15)  # Lets the spinning threads of the last contender go idle.
+    function(inputs[0] if warm_up is None else warm_up)
+    results, times = zip(*(timed(partial(function, item)) for item in inputs), strict=True)
+    return list(results), statistics.median(times)

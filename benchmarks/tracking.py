@@ -1,89 +1,129 @@
-"""Accuracy and speed of tracking, beside OpenCV's CSRT: python benchmarks/tracking.py FOLDER [CLIP...]
+"""Boxes, absences and masks, beside OpenCV's CSRT. Frames are decoded before timing."""
 
-FOLDER holds CLIP.mp4 and CLIP.txt, with one true box `x,y,w,h` per frame. Frames are decoded before timing.
-CSRT is in opencv-contrib-python-headless; without that, only our figures are shown.
-"""
-
-import argparse
-import time
+from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
-from itertools import accumulate
-from pathlib import Path
+from typing import Any
 
 import cv2
 import numpy as np
 
-from segtrack import Tracker, open_video
+from benchmarks.data_sets import Data, Picture
+from benchmarks.scores import box_ious, mask_iou, success
+from benchmarks.tables import figure, print_table
+from benchmarks.timing import timed
+from segtrack import Box, State, Tracker
 
-Frames = list[np.ndarray]
-Boxes = list[tuple[float, ...] | None]
-
-
-def ours(frames: Frames, box: np.ndarray, masks: bool = False, method: str = "combined") -> Boxes:
-    tracker = Tracker(frames[0], box, masks=masks, method=method)
-    return [tracker.update(frame).box for frame in frames[1:]]
-
-
-def csrt(frames: Frames, box: np.ndarray) -> Boxes:
-    tracker = cv2.TrackerCSRT.create()  # type: ignore[attr-defined, unused-ignore]
-    tracker.init(frames[0], [round(value) for value in box])
-    return [found if seen else None for seen, found in map(tracker.update, frames[1:])]
-
-
-def success(found: Boxes, truths: np.ndarray) -> float:
-    """The area under the success curve (Wu, Lim and Yang 2013). A lost object is judged by its last box."""
-    boxes = np.array(list(accumulate(found, lambda last, box: box or last, initial=tuple(truths[0]))))[1:]
-    truths = truths[1:]
-    near = np.maximum(boxes[:, :2], truths[:, :2])
-    far = np.minimum(boxes[:, :2] + boxes[:, 2:], truths[:, :2] + truths[:, 2:])
-    shared = np.maximum(far - near, 0).prod(axis=1)
-    overlaps = shared / (boxes[:, 2:].prod(axis=1) + truths[:, 2:].prod(axis=1) - shared)
-    return float(np.mean(overlaps[:, None] > np.linspace(0, 1, 21)))
+Follower = Callable[..., list[State]]
+"""Takes frames and a box or a mask. Gives a state for each frame, the first included."""
+CLEAR_LEAD = 0.05
+"""A smaller difference in AUC on one clip counts as a draw."""
+BEFORE, ABSENT, AFTER = slice(1, 21), slice(21, 41), slice(46, 56)
+"""In `lost`: the frames before the absence, those without the object, and those in which it must be followed again."""
+FOUND_IOU = 0.3
+PAINT_MARGIN = 0.2
+CSRT_TIMED_FRAMES = 16
+"""Where only its speed matters."""
 
 
-def measure(track: Callable[[Frames, np.ndarray], Boxes], frames: Frames, truths: np.ndarray) -> tuple[float, float]:
-    """The AUC and the frame rate."""
-    track(frames[:6], truths[0])  # Loads the kernels.
-    start = time.perf_counter()
-    found = track(frames, truths[0])
-    seconds = time.perf_counter() - start
-    return success(found, truths), len(found) / seconds
+def ours(frames: list[Picture], box: Any = None, **settings: Any) -> list[State]:
+    tracker = Tracker(frames[0], box, **settings)
+    return [State(None if box is None else Box(*box)), *map(tracker.update, frames[1:])]
 
 
-def show(title: str, names: list[str], figures: np.ndarray) -> None:
-    columns = (f"{name} {auc:.3f} at {rate:5.0f} fps" for name, (auc, rate) in zip(names, figures, strict=True))
-    print(f"{title:22}", *columns, sep="   ", flush=True)
+def csrt(frames: list[Picture], box: Any) -> list[State]:
+    tracker, frames = cv2.TrackerCSRT.create(), (cv2.cvtColor(frame, cv2.COLOR_RGB2BGR) for frame in frames)
+    tracker.init(next(frames), [round(value) for value in box])
+    return [State(Box(*box)), *(State(Box(*found) if seen else None) for seen, found in map(tracker.update, frames))]
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("clips", nargs="*", help="names without .mp4; by default all")
-    arguments = parser.parse_args()
-    paths = [path for path in sorted(arguments.folder.glob("*.mp4")) if path.stem in (arguments.clips or [path.stem])]
-    if not paths:
-        parser.error(f"no such clips in {arguments.folder}")
-
-    names = ["boxes", "with masks", "colour alone", "CSRT"][: 3 + hasattr(cv2, "TrackerCSRT")]
-    rows = []
-    for path in paths:
-        with open_video(path) as video:
-            frames = list(video)
-        truths = np.loadtxt(path.with_suffix(".txt"), delimiter=",")
-        trackers = ours, partial(ours, masks=True), partial(ours, method="color")
-        row = [measure(track, frames, truths) for track in trackers]
-        if "CSRT" in names:
-            row.append(measure(csrt, [cv2.cvtColor(frame, cv2.COLOR_RGB2BGR) for frame in frames], truths))
-        rows.append(row)
-        show(path.stem, names, np.array(row))
-
-    aucs, rates = np.transpose(rows, (2, 0, 1))
-    show("mean AUC, median rate", names, np.column_stack([aucs.mean(axis=0), np.median(rates, axis=0)]))
-    if "CSRT" in names:
-        ratios = zip(names[:-1], np.median(rates[:, :-1] / rates[:, -1:], axis=0), strict=True)
-        print("Median speed over CSRT's:", ", ".join(f"{name} {ratio:.1f} times" for name, ratio in ratios))
+def peers() -> dict[str, Follower]:
+    if hasattr(cv2, "TrackerCSRT"):
+        return {"CSRT": csrt}
+    print("Not installed: CSRT, which is in OpenCV's contrib build.\n")
+    return {}
 
 
-if __name__ == "__main__":
-    main()
+def follow(follower: Follower, frames: list[Picture], **start: Any) -> tuple[list[State], float]:
+    """The states, and the frames per second, which count the start as a frame."""
+    follower(frames[:3], **start)
+    states, seconds = timed(partial(follower, frames, **start))
+    return states, len(frames) / seconds
+
+
+def speeds(rates: dict[str, list[float]], name: str) -> dict[str, str]:
+    """Medians over clips."""
+    cells = {"Frames per second": figure(np.median(rates[name]))}
+    if "CSRT" in rates:
+        cells["Times CSRT's speed"] = figure(np.median(np.divide(rates[name], rates["CSRT"])))
+    return cells
+
+
+def boxes(data: Data) -> None:
+    followers = {method: partial(ours, masks=False, method=method) for method in ("combined", "color")} | peers()
+    rows, rates = [], defaultdict(list)
+    for clip in data.box_clips():
+        rows.append({"Clip": clip.name})
+        for name, follower in followers.items():
+            states, rate = follow(follower, clip.frames, box=clip.truths[0])
+            rows[-1][name] = success([state.box for state in states], clip.truths)
+            rates[name].append(rate)
+    aucs = {name: np.array([row[name] for row in rows]) for name in followers}
+    summary = ({"Boxes": name, "Success AUC": aucs[name].mean()} | speeds(rates, name) for name in followers)
+    print_table(f"{len(rows)} clips.", summary)
+    caption = "Success AUC by clip."
+    if "CSRT" in aucs:
+        leads = aucs["combined"] - aucs["CSRT"]
+        rows = [rows[index] | {"Lead over CSRT": f"{leads[index]:+.2f}"} for index in np.argsort(leads)]
+        caption += f" `combined` is ahead of CSRT on {sum(leads > 0)} and behind on {sum(leads < 0)};"
+        caption += f" by over {CLEAR_LEAD}, on {sum(leads > CLEAR_LEAD)} and {sum(leads < -CLEAR_LEAD)}."
+    print_table(caption, rows)
+
+
+def lost(data: Data) -> None:
+    follower, shares = partial(ours, masks=False), defaultdict(list)
+    for clip in data.box_clips():
+        for start, first in ("First frame", 0), ("A third of the way in", len(clip.frames) // 3):
+            first = max(min(first, len(clip.frames) - AFTER.stop), 0)
+            frames, truths = clip.frames[first:][: AFTER.stop], clip.truths[first:][: AFTER.stop]
+            if len(frames) < AFTER.stop or np.isnan(truths).any():
+                continue
+            frames[ABSENT] = map(without_object, frames[ABSENT], truths[ABSENT])
+            found = [state.box for state in follower(frames, truths[0])]
+            is_lost = np.array([box is None for box in found])
+            is_back = np.median(box_ious(found[AFTER], truths[AFTER])) > FOUND_IOU
+            shares[start].append((is_lost[ABSENT].mean(), is_lost[BEFORE].mean(), is_back))
+    headings = "Absent frames called lost", "Earlier frames called lost", "Clips found again"
+    rows = (
+        {"Start": start, "Clips": len(each)} | dict(zip(headings, map("{:.1%}".format, np.mean(each, 0)), strict=True))
+        for start, each in shares.items()
+    )
+    print_table(f"The object is painted out of frames {ABSENT.start} to {ABSENT.stop - 1} after the start.", rows)
+
+
+def without_object(frame: Picture, truth: np.ndarray) -> Picture:
+    margin, hole = PAINT_MARGIN * truth[2:], np.zeros(frame.shape[:2], np.uint8)
+    hole[Box(*truth[:2] - margin, *truth[2:] + 2 * margin).slices] = 1
+    return cv2.inpaint(frame, hole, 3, cv2.INPAINT_TELEA)
+
+
+def masks(data: Data) -> None:
+    rivals, rows, rates = peers(), [], defaultdict(list)
+    for clip in data.mask_clips():
+        box = cv2.boundingRect(clip.truths[0].view(np.uint8))
+        rows.append({"Clip": clip.name})
+        for name, start in ("From a box", {"box": box}), ("From a mask", {"mask": clip.truths[0]}):
+            states, rate = follow(ours, clip.frames, **start)
+            # DAVIS judges neither the first frame nor the last.
+            rows[-1][name] = np.mean(list(map(mask_iou, (state.mask for state in states), clip.truths))[1:-1])
+            rates[name].append(rate)
+        for name, follower in rivals.items():
+            rates[name].append(follow(follower, clip.frames[:CSRT_TIMED_FRAMES], box=box)[1])
+    summary = [
+        {"Masks": name, "J": np.mean([row[name] for row in rows])} | speeds(rates, name)
+        for name in rows[0]
+        if name != "Clip"
+    ]
+    summary += [{"Masks": f"{name}, boxes alone"} | speeds(rates, name) for name in rivals]
+    print_table(f"{len(rows)} clips of DAVIS 2016. J is the mean IoU.", summary)
+    print_table("J by clip.", rows)

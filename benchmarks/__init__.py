@@ -1,0 +1,1 @@
+"""The published figures beside their peers. docs/benchmarks.md says how to run them."""
