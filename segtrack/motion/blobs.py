@@ -7,13 +7,14 @@ import cv2
 import numpy as np
 
 from segtrack.motion.background import Bits, Departure
+from segtrack.motion.hard_shadows import hard_shadows
 from segtrack_core.backgrounds import Floats
 
 Window = tuple[slice, slice]
 
 _SURE = 2.0  # Times the threshold. Faint change counts only where it joins change as strong as this.
 _SURE_SHARE = 0.15
-_DARKEST_SHADOW = 0.45  # Lower, and more of a dark object on a grey floor is taken for shadow.
+_DARKEST_SHADOW = 0.45  # Darker ones need the proof of `hard_shadows`. Lower, and dark objects lose parts.
 _SHADOW_TINT = 0.07  # Of the background's brightness. Skylight makes shadows a little blue.
 _SHADOW_ROUGHNESS = 0.02  # A shadow dims the ground evenly, and an object hides its pattern.
 _HIDDEN_PATTERN = 0.3  # The most that is left of the ground's edges under a plain object.
@@ -75,9 +76,24 @@ class Scene:
         change = cv2.absdiff(self.frame[blob.window], self.previous[blob.window]) @ np.ones(3, np.float32)
         return bool(np.mean(change[blob.pixels] > _STIR_DISTANCE) > _STIR_SHARE)
 
-    def without_shadow(self, blob: Blob) -> Blob:
+    def without_shadows(self, blobs: list[Blob]) -> list[Blob]:
+        solids = [self._without_light_shadow(blob) for blob in blobs]
+        casters = list(map(self._without_hard_shadow, blobs, solids))
+        is_sunny = any(caster and caster is not solid for caster, solid in zip(casters, solids, strict=True))
+        # What is all shadow, in a frame where nothing casts one, is a dark object after all.
+        return list(filter(None, casters)) if is_sunny else solids
+
+    def _without_hard_shadow(self, blob: Blob, solid: Blob) -> Blob | None:
+        window = blob.window
+        hard = hard_shadows(self.frame[window], self.background[window], self.departure.shades[window], blob.pixels)
+        if not hard.any():
+            return solid
+        caster = cv2.medianBlur((solid.pixels & ~hard).view(np.uint8), 3).view(np.bool_) & solid.pixels
+        return Blob(window, caster) if caster.sum() > _SURE_SHARE * solid.pixels.sum() else None
+
+    def _without_light_shadow(self, blob: Blob) -> Blob:
         window, shades = blob.window, self.departure.shades[blob.window]
-        brightness = np.linalg.norm(self.background[window], axis=2)
+        brightness = np.sqrt(np.square(self.background[window]) @ np.ones(3, np.float32))
         dimmed = (shades > _DARKEST_SHADOW) & (shades < 1) & (self.departure.tints[window] < _SHADOW_TINT * brightness)
         # A median keeps the step at a shadow's edge, which therefore does not count as roughness.
         roughness = cv2.medianBlur(np.abs(shades - cv2.medianBlur(shades, 5)), 5)

@@ -90,16 +90,19 @@ class MotionDetector:
         changed, solid, ghosts, held = np.zeros((4, *reduced.shape[:2]), np.bool_)
         for box in hold:
             held[Box(*(value / self._factor for value in box)).slices] = True
+        moving = []
         for blob in scene.changes(threshold, least_area / 2):
             if not held[blob.window][blob.pixels].any() and scene.is_ghost(blob):
                 ghosts[blob.window] |= grown(blob.pixels)
             else:
                 changed[blob.window] |= blob.pixels
-                solid[blob.window] |= (scene.without_shadow(blob) if self._settings.ignore_shadows else blob).pixels
+                moving.append(blob)
         if np.count_nonzero(changed | ghosts) > _NEW_SCENE * changed.size:
             self._background = Background([reduced])
             return Motion(self._shape, [])
 
+        for blob in scene.without_shadows(moving) if self._settings.ignore_shadows else moving:
+            solid[blob.window] |= blob.pixels
         objects = {}
         for blob in whole_objects(solid, least_area):
             changed[blob.window] |= blob.pixels

@@ -53,6 +53,27 @@ def test_a_grey_object_is_not_a_shadow(background):
     assert overlap(after(background, painted(background, truth, (90, 90, 90))).mask, truth) > 0.85
 
 
+PAVING = PATTERN[..., :1].repeat(3, axis=2)
+TURF, TRACK = ground((85, 135, 55)), ground((185, 90, 70))
+
+
+def in_shade(background, shadow):
+    return np.where(shadow[..., None], background * (0.25, 0.29, 0.37), background).astype(np.uint8)
+
+
+@pytest.mark.parametrize("background", [TURF, TRACK, PAVING])
+@pytest.mark.parametrize("color", [(230, 230, 230), (18, 18, 18), (20, 25, 70)])
+def test_a_shadow_in_full_sun_is_not_part_of_even_a_dark_object(background, color):
+    body, shadow = disc(60, 50, 16), square(84, 64, 18)
+    assert overlap(after(background, painted(in_shade(background, shadow), body, color)).mask, body) > 0.85
+
+
+def test_a_dark_patch_in_the_hue_of_the_ground_is_a_shadow_only_where_others_are_cast():
+    patch, body = disc(160, 60), disc(60, 50, 16)
+    assert overlap(after(TURF, in_shade(TURF, patch)).mask, patch) > 0.9
+    assert overlap(after(TURF, painted(in_shade(TURF, patch | square(84, 64, 18)), body)).mask, body) > 0.85
+
+
 def test_a_change_of_exposure_is_not_motion():
     truth = disc(60, 60)
     assert overlap(after(PATTERN, painted((PATTERN * 1.4).astype(np.uint8), truth)).mask, truth) > 0.9
