@@ -6,6 +6,9 @@ from typing import NamedTuple
 
 from segtrack.errors import InputError
 
+Point = tuple[float, float]
+"""X and y."""
+
 
 class Box(NamedTuple):
     """Left, top, width and height, in pixels from 0. Pixel (x, y) covers x to x + 1 and y to y + 1."""
@@ -16,12 +19,12 @@ class Box(NamedTuple):
     h: float
 
     @classmethod
-    def between(cls, corner: tuple[float, float], opposite: tuple[float, float]) -> "Box":
+    def between(cls, corner: Point, opposite: Point) -> "Box":
         (left, right), (top, bottom) = (sorted(pair) for pair in zip(corner, opposite, strict=True))
         return cls(left, top, right - left, bottom - top)
 
     @property
-    def center(self) -> tuple[float, float]:
+    def center(self) -> Point:
         return self.x + self.w / 2, self.y + self.h / 2
 
     @property

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from segtrack.boxes import Point
 from segtrack.errors import InputError
-
-Point = tuple[float, float]
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """What segtrack raises. Every message is one sentence that can be shown to a user as it is."""
 
+from collections.abc import Collection
 from pathlib import Path
 
 
@@ -33,3 +34,8 @@ class MediaChangedError(FileError):
 
 class Cancelled(SegtrackError):
     """Raise this from a `progress` callback to stop the call that reports to it."""
+
+
+def check_choice(what: str, value: str, choices: Collection[str]) -> None:
+    if value not in choices:
+        raise InputError(f"The {what} must be one of {', '.join(choices)}, not {value!r}.")

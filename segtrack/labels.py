@@ -6,9 +6,10 @@ from numpy.typing import ArrayLike, NDArray
 from segtrack.boxes import Box
 from segtrack.errors import InputError
 from segtrack.masks import PackedMask
-from segtrack_core.region_statistics import region_geometry, region_sums
+from segtrack_core.region_statistics import pack_regions, region_geometry, region_sums
 
 _BORDER_COLOR = 255, 214, 10
+_MOST_DIRECT_LABELS = 1 << 18
 
 
 def region_masks(labels: ArrayLike, shape: tuple[int, int]) -> list[PackedMask]:
@@ -16,17 +17,32 @@ def region_masks(labels: ArrayLike, shape: tuple[int, int]) -> list[PackedMask]:
     given = np.asarray(labels)
     if given.shape != shape or given.dtype.kind not in "iu":
         raise InputError(f"Labels must be integers of shape {shape}, not {given.dtype} of shape {given.shape}.")
-    if given.max() >= given.size:  # Sparse labels would need a table as long as the highest.
-        given = np.where(given < 0, -1, np.unique(given, return_inverse=True)[1])
-    dense = np.require(given, np.int32, ["C", "W"])
-    geometry, masks = region_geometry(dense, max(int(dense.max()) + 1, 0)), []
-    used = np.flatnonzero(geometry[:, 4])
-    for label, left, top, right, bottom, area in zip(used.tolist(), *geometry[used, :5].T.tolist(), strict=True):
-        # Rows of whole bytes pack several times as fast, and the region has no pixel in the extra columns.
-        pixels = dense[top:bottom, left : right + (left - right) % 8] == label
-        rows = np.packbits(pixels, axis=1 if pixels.shape[1] % 8 else None)
-        masks.append(PackedMask.from_rows(shape, Box(left, top, right - left, bottom - top), area, rows))
-    return masks
+    return list(masks_by_label(given, shape).values())
+
+
+def masks_by_label(
+    labels: NDArray[np.integer], shape: tuple[int, int], origin: tuple[int, int] = (0, 0)
+) -> dict[int, PackedMask]:
+    """The same by label, from a crop whose corner is at (x, y) `origin` in a frame of `shape`."""
+    count = max(int(labels.max()) + 1, 0)
+    names = None
+    if count > _MOST_DIRECT_LABELS:  # The tables would be as long as the highest label.
+        run_starts = np.r_[labels[:, 0], labels[:, 1:][labels[:, 1:] != labels[:, :-1]]]
+        names = np.unique(run_starts[run_starts >= 0])
+        labels, count = np.searchsorted(names, labels, "right") - 1, len(names)
+    dense = np.require(labels, np.int32, ["C", "W"])
+    geometry = region_geometry(dense, count)
+    sides = geometry[:, 2:4] - geometry[:, :2]
+    ends = np.r_[0, np.cumsum((sides[:, 0] + 7) // 8 * sides[:, 1])]
+    bits, used = np.zeros(ends[-1], np.uint8), np.flatnonzero(geometry[:, 4])
+    pack_regions(dense, geometry, ends, bits)
+    table = np.column_stack([geometry[used, :2] + origin, sides[used], geometry[used, 4], ends[used], ends[used + 1]])
+    return {
+        label: PackedMask.from_rows(shape, Box(x, y, width, height), area, bits[start:stop])
+        for label, (x, y, width, height, area, start, stop) in zip(
+            (used if names is None else names).tolist(), table.tolist(), strict=True
+        )
+    }
 
 
 def mean_colors(labels: NDArray[np.int32], count: int, image: NDArray[np.uint8]) -> NDArray[np.uint8]:

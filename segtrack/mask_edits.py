@@ -43,28 +43,27 @@ def grow_mask(mask: MaskLike, pixels: float = 1) -> PackedMask | None:
     """Add everything within this distance of the mask."""
     packed = _packed(mask)
     area = _around(packed, pixels)
-    return _pack(_depths(~_within(packed, area)) <= pixels, packed.shape, area)
+    return _pack(_depths(~packed.within(area)) <= pixels, packed.shape, area)
 
 
 def shrink_mask(mask: MaskLike, pixels: float = 1) -> PackedMask | None:
     """Take away everything within this distance of the background. The edge of the frame is not background."""
     packed = _packed(mask)
     area = _around(packed, pixels)
-    return _pack(_depths(_within(packed, area)) > pixels, packed.shape, area)
+    return _pack(_depths(packed.within(area)) > pixels, packed.shape, area)
 
 
 def union(mask: PackedMask | None, other: PackedMask | None) -> PackedMask | None:
     if not mask or not other:
         return mask or other
-    corners = np.array([(x, y, x + w, y + h) for x, y, w, h in (mask.box, other.box)])
-    area = Box.between(corners[:, :2].min(0).tolist(), corners[:, 2:].max(0).tolist())
-    return _pack(_within(mask, area) | _within(other, area), mask.shape, area)
+    area = mask.box.union(other.box)
+    return _pack(mask.within(area) | other.within(area), mask.shape, area)
 
 
 def difference(mask: PackedMask | None, other: PackedMask | None) -> PackedMask | None:
-    if not mask or not other:
+    if not mask or not other or not mask.box.intersection(other.box):
         return mask
-    return _pack(mask.crop() & ~_within(other, mask.box), mask.shape, mask.box)
+    return _pack(mask.crop() & ~other.within(mask.box), mask.shape, mask.box)
 
 
 def covers(mask: PackedMask, point: tuple[float, float]) -> bool:
@@ -87,21 +86,29 @@ def stroke_mask(shape: tuple[int, int], points: Points, width: float) -> PackedM
     return _pack(_depths(unpainted.view(np.bool_))[_slices(inside, area)] <= width / 2, shape, inside)
 
 
-def polygon_mask(shape: tuple[int, int], corners: Points) -> PackedMask | None:
-    """The pixels whose centres the polygon winds around. OpenCV's own filling adds half a pixel on every side."""
+def polygon_mask(shape: tuple[int, int], corners: Points, *, even_odd: bool = False) -> PackedMask | None:
+    """The pixels whose centres the polygon winds around: with `even_odd`, an odd number of times.
+
+    OpenCV's own filling adds half a pixel on every side.
+    """
     points = _checked(corners)
     low, high = np.floor(points.min(0)).astype(int), np.ceil(points.max(0)).astype(int)
     if not (area := Box.between(low.tolist(), high.tolist()).clipped(shape)):
         return None
     height, width = int(area.h), int(area.w)
     points -= area.x + 0.5, area.y + 0.5
+    # One entry for each edge and each row of pixels that it crosses.
+    steps, first_rows = np.roll(points, -1, axis=0) - points, np.ceil(points[:, 1]).clip(0, height).astype(int)
+    next_rows = np.roll(first_rows, -1)
+    counts = np.abs(next_rows - first_rows)
+    edges = np.repeat(np.arange(len(points)), counts)
+    rows = np.arange(len(edges)) + (np.minimum(first_rows, next_rows) + counts - counts.cumsum())[edges]
+    (x, y), (run, rise) = points[edges].T, steps[edges].T
     crossings = np.zeros((height, width + 1), np.int16)
-    for (x, y), (next_x, next_y) in zip(points, np.roll(points, -1, axis=0), strict=True):
-        if y != next_y:
-            rows = np.arange(max(math.ceil(min(y, next_y)), 0), min(math.ceil(max(y, next_y)), height))
-            columns = np.ceil(x + (rows - y) * (next_x - x) / (next_y - y)).clip(0, width).astype(int)
-            crossings[rows, columns] += 1 if next_y > y else -1
-    return _pack(crossings[:, :width].cumsum(axis=1, dtype=np.int16) != 0, shape, area)
+    columns = np.ceil(x + (rows - y) * run / rise).clip(0, width).astype(int)
+    np.add.at(crossings, (rows, columns), np.sign(rise).astype(np.int16))
+    turns = crossings[:, :width].cumsum(axis=1, dtype=np.int16)
+    return _pack((turns & 1 if even_odd else turns) != 0, shape, area)
 
 
 def _packed(mask: MaskLike) -> PackedMask:
@@ -138,13 +145,6 @@ def _around(mask: PackedMask, pixels: float) -> Box:
 def _slices(part: Box, area: Box) -> tuple[slice, slice]:
     """Of a picture of `area`."""
     return Box(part.x - area.x, part.y - area.y, part.w, part.h).slices
-
-
-def _within(mask: PackedMask, area: Box) -> NDArray[np.bool_]:
-    pixels = np.zeros((int(area.h), int(area.w)), np.bool_)
-    if shared := mask.box.intersection(area):
-        pixels[_slices(shared, area)] = mask.crop()[_slices(shared, mask.box)]
-    return pixels
 
 
 def _depths(pixels: NDArray[np.bool_]) -> NDArray[np.float32]:

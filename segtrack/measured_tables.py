@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from segtrack.mask_edits import covers
 from segtrack.masks import PackedMask
-from segtrack.measurements import measure_labels, measure_mask
+from segtrack.measurements import measure_labels, measure_masks
 from segtrack.project import ProjectObject
 from segtrack.segmentation import Segmentation
 
@@ -51,17 +52,12 @@ class RegionTable(MeasuredTable):
 class ObjectTable(MeasuredTable):
     def __init__(self, masks: Sequence[tuple[ProjectObject, PackedMask]], values: NDArray[Any]) -> None:
         self.items, self._masks = [item for item, _ in masks], [mask for _, mask in masks]
-        rows = [measure_mask(mask, values).columns() for mask in self._masks]
         self.columns = {"object": np.array([item.name for item in self.items], object)}
-        self.columns |= {name: np.concatenate([row[name] for row in rows]) for name in (rows[0] if rows else ())}
+        self.columns |= measure_masks(self._masks, values).columns() if masks else {}
 
     def row_at(self, pixel: tuple[int, int]) -> int | None:
         """Where objects overlap, the newest."""
-        for row, mask in reversed(list(enumerate(self._masks))):
-            x, y = pixel[0] - int(mask.box.x), pixel[1] - int(mask.box.y)
-            if 0 <= x < mask.box.w and 0 <= y < mask.box.h and mask.crop()[y, x]:
-                return row
-        return None
+        return next((row for row in reversed(range(len(self._masks))) if covers(self._masks[row], pixel)), None)
 
     def mask(self, row: int) -> PackedMask:
         return self._masks[row]

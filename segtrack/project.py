@@ -120,7 +120,7 @@ class Project:
         """Add one object for each label from 0 up, in order. Negative labels belong to no object."""
         from segtrack.labels import region_masks  # Needs the kernels, which take a while to load.
 
-        self._check_frame(frame)
+        self.video.check_frame(frame)
         masks = region_masks(labels, self.video.shape)
         return self.add_objects((None, category, {frame: State(mask.box, mask, keyframe=True)}) for mask in masks)
 
@@ -149,7 +149,7 @@ class Project:
 
     def mark_absent(self, item: ProjectObject, frame: int) -> None:
         """Set a keyframe with no box. A run that meets it leaves the object out until its next keyframe."""
-        self._check_frame(frame)
+        self.video.check_frame(frame)
         with self._edit(f"Mark {item.name} absent", [item]):
             self._put(item.states, frame, State(None, keyframe=True))
 
@@ -245,13 +245,8 @@ class Project:
             self.history.note(apply, revert)
 
     def _keyframe(self, frame: int, box: Iterable[float] | None, mask: MaskLike | None) -> State:
-        self._check_frame(frame)
+        self.video.check_frame(frame)
         return State.given(self.video.shape, box, mask)
-
-    def _check_frame(self, frame: int) -> None:
-        # Every video has a frame 0, and its length may not be known yet.
-        if frame != 0 and frame not in range(len(self.video)):
-            raise InputError(f"There is no frame {frame}: {self.path.name} has frames 0 to {len(self.video) - 1}.")
 
     def _announce(self) -> None:
         for listener in self._listeners:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import IO, Annotated, Any
 
 import numpy as np
-from pydantic import BaseModel, Field, PlainValidator, ValidationError
+from pydantic import BaseModel, Field, PlainValidator
 
 from segtrack.boxes import Box
 from segtrack.calibration import Calibration
@@ -90,7 +90,9 @@ def save_project(project: Project, path: Path) -> None:
             calibration=project.calibration,
             settings=project.settings,
         )
-        parts = json.dumps(manifest.model_dump()).encode(), np.array(rows, _RECORD).tobytes(), b"".join(masks)
+        # In pieces, since NumPy holds every other thread up while it converts them.
+        records = b"".join(np.array(rows[at : at + 1000], _RECORD).tobytes() for at in range(0, len(rows), 1000))
+        parts = json.dumps(manifest.model_dump()).encode(), records, b"".join(masks)
         with staging.drafts[0].open("wb") as file:
             _write_archive(file, dict(zip(_MOST_BYTES, parts, strict=True)))
 
@@ -146,16 +148,7 @@ def _read(path: Path) -> tuple[_Manifest, list[ProjectObject]]:
             return manifest, _objects(manifest, part(_STATES), part(_MASKS))
     except FileError:
         raise
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        EOFError,
-        RuntimeError,
-        LookupError,
-        TypeError,
-        ValueError,
-        ValidationError,
-    ) as error:
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, LookupError, TypeError, ValueError) as error:
         raise FileError(f"{path.name} is damaged, or is not a segtrack project.") from error
     except OSError as error:
         raise FileError(f"Cannot read {path}: {str(error.strerror or error).lower()}.") from error

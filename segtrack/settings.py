@@ -1,6 +1,5 @@
 """Every setting, declared once. The library's keywords, the commands' options and the window's forms come from here."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from types import NoneType
 from typing import Any, ClassVar, Literal, Self, get_args, get_origin
@@ -9,9 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic.fields import FieldInfo
 
 from segtrack.errors import InputError
-
-Progress = Callable[[float], object]
-"""Receives the share of the work that is done, on the caller's thread. Raise `Cancelled` from it to stop."""
+from segtrack_core.threads import Progress as Progress
 
 _CHOICE_TITLES = {
     "agnes": "AGNES",

@@ -37,6 +37,9 @@ def read_settings(path: str | os.PathLike[str]) -> dict[type[Settings], Settings
         return {type(group): group for group in map(_group, sections, sections.values())}
     except OSError as error:
         raise FileError(f"Cannot read {file}: {str(error.strerror).lower()}.") from error
+    except json.JSONDecodeError as error:
+        place = f"line {error.lineno}, column {error.colno}"
+        raise FileError(f"Cannot read {file} as settings: it is not valid JSON in {place}.") from error
     except ValueError as error:
         raise FileError(f"Cannot read {file} as settings: {str(error).rstrip('.')}.") from error
 

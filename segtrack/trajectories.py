@@ -1,6 +1,6 @@
 """How objects move, in true times and real lengths. Plots and tables both take their figures from here."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from weakref import WeakKeyDictionary
 
@@ -8,7 +8,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from segtrack.calibration import Calibration, Point
+from segtrack.boxes import Point
+from segtrack.calibration import Calibration
 from segtrack.masks import PackedMask
 from segtrack.states import State
 
@@ -31,12 +32,6 @@ class Trajectory:
     """(n, 2), in units a second. NaN where the object is visible in neither neighbouring frame."""
     areas: NDArray[np.float64]
     """NaN where there is no mask."""
-
-    @classmethod
-    def joined(cls, paths: Iterable["Trajectory"]) -> "Trajectory":
-        """The rows of several, one after another."""
-        parts = [trajectory({}, np.zeros(0), Calibration()), *paths]
-        return cls(*(np.concatenate([getattr(part, column.name) for part in parts]) for column in fields(cls)))
 
     @property
     def speeds(self) -> NDArray[np.float64]:
@@ -62,9 +57,21 @@ def trajectory(states: Mapping[int, State], shown: NDArray[np.float64], calibrat
     frames = np.array(sorted(frame for frame, state in states.items() if state.box), np.int64)
     seen = [states[frame] for frame in frames.tolist()]
     pixels = np.array([position(state) for state in seen]).reshape(-1, 2)
-    areas = np.array([state.packed_mask.area if state.packed_mask else np.nan for state in seen], float)
+    return trajectory_through(frames, seen, pixels, np.diff(frames) == 1, shown, calibration)
+
+
+def trajectory_through(
+    frames: NDArray[np.int64],
+    states: Sequence[State],
+    pixels: NDArray[np.float64],
+    linked: NDArray[np.bool_],
+    shown: NDArray[np.float64],
+    calibration: Calibration,
+) -> Trajectory:
+    """From rows that may be of many objects. `linked[i]` says that row i + 1 carries on from row i."""
+    areas = np.array([state.packed_mask.area if state.packed_mask else np.nan for state in states], float)
     times, positions = calibration.times(shown)[frames], calibration.positions(pixels)
-    motion = _velocities(times, positions, np.diff(frames) == 1)
+    motion = _velocities(times, positions, linked)
     return Trajectory(frames, times, pixels, positions, motion, areas * calibration.scale**2)
 
 
@@ -88,7 +95,7 @@ def position(state: State) -> Point:
 def _velocities(
     times: NDArray[np.float64], positions: NDArray[np.float64], linked: NDArray[np.bool_]
 ) -> NDArray[np.float64]:
-    """Differentiate positions. `linked[i]` says that row i + 1 carries on from row i, so nothing spans a gap.
+    """Differentiate positions, but not across a gap.
 
     The steps before and after a row are each weighed by the inverse of their duration, which is exact for a steady
     acceleration however uneven the times are.

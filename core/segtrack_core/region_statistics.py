@@ -17,8 +17,11 @@ def _run_end(labels: NDArray[np.int32], y: int, x: int) -> int:
 
 @kernel
 def region_geometry(labels: NDArray[np.int32], count: int) -> NDArray[np.int64]:
-    """Left, top, right and bottom (the last two exclusive), area, and the sums of x and y. Zero for an unused label."""
-    table = np.zeros((count, 7), np.int64)
+    """Left, top, right and bottom (the last two exclusive), area, and the sums of x, y, xx, xy and yy.
+
+    All are zero for an unused label.
+    """
+    table = np.zeros((count, 10), np.int64)
     for y in range(labels.shape[0]):
         x = 0
         while x < labels.shape[1]:
@@ -31,11 +34,32 @@ def region_geometry(labels: NDArray[np.int32], count: int) -> NDArray[np.int64]:
                     max(table[label, 2], end),
                     y + 1,
                 )
-                table[label, 4] += end - x
-                table[label, 5] += (end - x) * (x + end - 1) // 2
-                table[label, 6] += (end - x) * y
+                length, sum_x = end - x, (end - x) * (x + end - 1) // 2
+                table[label, 4] += length
+                table[label, 5] += sum_x
+                table[label, 6] += length * y
+                table[label, 7] += length * x * (end - 1) + length * (length - 1) * (2 * length - 1) // 6
+                table[label, 8] += sum_x * y
+                table[label, 9] += length * y * y
             x = end
     return table
+
+
+@kernel
+def pack_regions(
+    labels: NDArray[np.int32], geometry: NDArray[np.int64], starts: NDArray[np.int64], bits: NDArray[np.uint8]
+) -> None:
+    """Set each region's bits from its start on: the rows of its box, each padded to whole bytes, highest bit first."""
+    for y in range(labels.shape[0]):
+        x = 0
+        while x < labels.shape[1]:
+            label, end = labels[y, x], _run_end(labels, y, x)
+            if label >= 0:
+                left, top, right = geometry[label, 0], geometry[label, 1], geometry[label, 2]
+                row, first, stop = starts[label] + (y - top) * ((right - left + 7) >> 3), x - left, end - left
+                for byte in range(first >> 3, (stop + 7) >> 3):
+                    bits[row + byte] |= (255 >> max(first - 8 * byte, 0)) & ~(255 >> min(stop - 8 * byte, 8))
+            x = end
 
 
 @kernel

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, ClassVar, Self
 
 from segtrack.batch.deliveries import Delivery
-from segtrack.errors import Cancelled, InputError
+from segtrack.errors import Cancelled, check_choice
 from segtrack.exporters import FORMATS, output_paths
 from segtrack.exporters.feeds import Feed
 from segtrack.exporters.jobs import Job, Writing
@@ -45,8 +45,7 @@ class Task(ABC):
 
 def check_formats(formats: Sequence[str], known: Collection[str]) -> None:
     for format in formats or [""]:
-        if format not in known:
-            raise InputError(f"The format must be one of {', '.join(known)}, not {format!r}.")
+        check_choice("format", format, known)
 
 
 def deliver_project(

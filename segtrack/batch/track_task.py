@@ -10,7 +10,7 @@ from segtrack.batch.deliveries import Delivery
 from segtrack.batch.inputs import clips_in
 from segtrack.batch.records import digest
 from segtrack.batch.tasks import Task, check_formats, deliver_project, delivered, unstoppable
-from segtrack.errors import Cancelled, InputError, SegtrackError
+from segtrack.errors import Cancelled, InputError, SegtrackError, check_choice
 from segtrack.exporters import FORMATS, output_paths
 from segtrack.exporters.feeds import Feed, Picture
 from segtrack.masks import PackedMask
@@ -57,8 +57,7 @@ class TrackTask(Task):
 
     def __post_init__(self) -> None:
         check_formats(self.formats, FORMATS)
-        if self.direction not in ("forward", "backward", "both"):
-            raise InputError(f"The direction must be one of forward, backward, both, not {self.direction!r}.")
+        check_choice("direction", self.direction, ("forward", "backward", "both"))
         if self.last is not None and self.last < self.first:
             raise InputError(f"The range {self.first}-{self.last} ends before it begins.")
 
@@ -140,8 +139,7 @@ class TrackTask(Task):
         from segtrack.tracking.detection import link_moving_objects
 
         count = len(project.video)
-        if self.first >= count:
-            raise InputError(f"There is no frame {self.first}: {project.path.name} has frames 0 to {count - 1}.")
+        project.video.check_frame(self.first)
         frames = range(self.first, count if self.last is None else min(self.last + 1, count))
         for item in project.objects:
             if not any(frame in frames for frame in item.states):

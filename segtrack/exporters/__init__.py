@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from segtrack.errors import InputError
+from segtrack.errors import InputError, check_choice
 from segtrack.exporters import (
     arrays,
     coco,
@@ -24,6 +24,7 @@ from segtrack.exporters import (
 )
 from segtrack.exporters.feeds import Feed
 from segtrack.exporters.jobs import Format, Job, Writing
+from segtrack.exporters.kept_pictures import check_kept_pictures
 from segtrack.outputs import checked_name, staged, writing
 from segtrack.project import Project
 from segtrack.settings import ExportSettings, Progress
@@ -74,6 +75,7 @@ def export_formats(
     """Export in one pass over the video. Each format adds its paths to `written`, even if another fails."""
 
     def write(chosen: Format, paths: list[Path]) -> Writing:
+        check_kept_pictures(project, chosen, settings, folder)
         with staged(folder, paths, project.video.sources, overwrite, chosen.stale(project, folder)) as staging:
             yield from chosen.write(Job(project, settings, progress, folder), *staging.drafts)
         written.extend(staging.targets)
@@ -98,6 +100,5 @@ def output_paths(project: Project, format: str, settings: ExportSettings) -> lis
 
 
 def _named(format: str) -> Format:
-    if format not in FORMATS:
-        raise InputError(f"The format must be one of {', '.join(FORMATS)}, not {format!r}.")
+    check_choice("format", format, FORMATS)
     return FORMATS[format]

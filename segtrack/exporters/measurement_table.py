@@ -12,10 +12,10 @@ from segtrack.exporters.tables import write_table
 from segtrack.masks import PackedMask
 from segtrack.project import Project
 from segtrack.states import State
-from segtrack.trajectories import Trajectory, trajectory, units
+from segtrack.trajectories import trajectory_through, units
 
 _DECIMALS = 3  # Of a pixel, whatever the unit.
-_MEASURED = "perimeter", "mean", "mean_red", "mean_green", "mean_blue"
+_SHAPE = "centroid_x", "centroid_y", "perimeter", "angle"
 
 Columns = dict[str, NDArray[Any]]
 
@@ -23,21 +23,24 @@ Columns = dict[str, NDArray[Any]]
 def _table(project: Project, by_frame: list[Columns]) -> dict[str, Any]:
     """Columns with a row for each object and each frame in which it is visible, by object and then by frame."""
     calibration, unit = project.calibration, units(project.calibration)
-    paths = [trajectory(item.states, project.video.times, calibration) for item in project.objects]
-    rows = [(item, item.states[at]) for item, path in zip(project.objects, paths, strict=True) for at in path.frames]
-    motion = Trajectory.joined(paths)
-    boxes = np.array([state.box for _, state in rows], float).reshape(-1, 4)
-    measured = _by_row(by_frame, motion.frames, [state for _, state in rows])
+    rows = [(item, at, state) for item in project.objects for at, state in sorted(item.states.items()) if state.box]
+    ids, frames = np.array([item.id for item, _, _ in rows], int), np.array([at for _, at, _ in rows], np.int64)
+    states = [state for _, _, state in rows]
+    boxes, measured = np.array([state.box for state in states], float).reshape(-1, 4), _by_row(by_frame, frames, states)
+    centroids = np.column_stack([measured.pop("centroid_x"), measured.pop("centroid_y")])
+    pixels = np.where(np.isnan(centroids), boxes[:, :2] + boxes[:, 2:] / 2, centroids)
+    linked = (np.diff(frames) == 1) & (np.diff(ids) == 0)
+    motion = trajectory_through(frames, states, pixels, linked, project.video.times, calibration)
     decimals = _DECIMALS - math.floor(math.log10(calibration.scale))
     return {
-        "id": np.array([item.id for item, _ in rows], int),
-        "name": [item.name for item, _ in rows],
-        "class": [item.category for item, _ in rows],
+        "id": ids,
+        "name": [item.name for item, _, _ in rows],
+        "class": [item.category for item, _, _ in rows],
         "frame": motion.frames,
         "time": motion.times.round(9),
         **dict(zip(("x", "y", "width", "height"), boxes.T.round(_DECIMALS), strict=True)),
-        "confidence": np.round([state.confidence for _, state in rows], _DECIMALS),
-        "keyframe": np.array([state.keyframe for _, state in rows], int),
+        "confidence": np.round([state.confidence for state in states], _DECIMALS),
+        "keyframe": np.array([state.keyframe for state in states], int),
         **dict(zip(("centroid_x", "centroid_y"), motion.pixels.T.round(_DECIMALS), strict=True)),
         **dict(zip(("position_x", "position_y"), motion.positions.T.round(decimals), strict=True)),
         "perimeter": (measured.pop("perimeter") * calibration.scale).round(decimals),
@@ -55,7 +58,7 @@ def _by_row(by_frame: list[Columns], frames: NDArray[np.int64], states: list[Sta
     """NaN in the rows that have no mask."""
     masked = np.flatnonzero([bool(state.packed_mask) for state in states])
     rows = masked[np.argsort(frames[masked], kind="stable")]
-    names = dict.fromkeys(["perimeter", "angle", *(name for columns in by_frame for name in columns)])
+    names = dict.fromkeys([*_SHAPE, *(name for columns in by_frame for name in columns)])
     table, start = {name: np.full(len(states), np.nan) for name in names}, 0
     for columns in filter(None, by_frame):
         stop = start + len(columns["angle"])
@@ -68,9 +71,9 @@ def _by_row(by_frame: list[Columns], frames: NDArray[np.int64], states: list[Sta
 def _measure(masks: list[PackedMask], image: NDArray[Any]) -> Columns:
     from segtrack.measurements import measure_masks  # The kernels take a while to load.
 
-    columns = measure_masks(masks, image).columns()
-    angles = np.round([mask.angle() for mask in masks], 2)
-    return {"angle": angles, **{name: columns[name] for name in _MEASURED if name in columns}}
+    found = measure_masks(masks, image)
+    columns = found.columns() | {"angle": found.angle.round(2)}
+    return {name: values for name, values in columns.items() if name in _SHAPE or name.startswith("mean")}
 
 
 def _write(job: Job, path: Path) -> Writing:

@@ -36,23 +36,22 @@ def save_png(pixels: NDArray[Any], path: Path) -> None:
     rows[:, 0], rows[0, 1:] = _UP_FILTER, values[0]
     np.subtract(values[1:], values[:-1], out=rows[1:, 1:])
     kind = _GRAY if pixels.ndim == 2 else _RGB if pixels.shape[2] == 3 else _RGBA
-    path.write_bytes(_png(pixels, kind, imagecodecs.deflate_encode(rows.tobytes(), level=1)))
+    path.write_bytes(_png(pixels, kind, rows))
 
 
 def flat_png_bytes(values: NDArray[Any], palette: bytes | None = None) -> bytes:
     """An 8-bit grey or palette picture of flat areas, which need no filter."""
     rows = np.empty((len(values), 1 + values.shape[1]), np.uint8)
     rows[:, 0], rows[:, 1:] = _NO_FILTER, values
-    packed = imagecodecs.zlibng_encode(rows.tobytes(), level=_RUNS_LEVEL)
-    return _png(values, _PALETTE if palette else _GRAY, packed, palette)
+    return _png(values, _PALETTE if palette else _GRAY, rows, palette)
 
 
-def _png(pixels: NDArray[Any], kind: int, packed_rows: bytes | bytearray, palette: bytes | None = None) -> bytes:
-    """Framing the rows ourselves lets a faster compressor pack them: this takes a third of libpng's time."""
+def _png(pixels: NDArray[Any], kind: int, rows: NDArray[np.uint8], palette: bytes | None = None) -> bytes:
+    """Framing the rows ourselves lets zlib-ng pack them, which is much quicker than libpng or Pillow."""
     chunks = [
         b"IHDR" + struct.pack(">IIBB3x", *pixels.shape[1::-1], 8 * pixels.itemsize, kind),
         *([b"PLTE" + palette] if palette else []),
-        b"IDAT" + packed_rows,
+        b"IDAT" + imagecodecs.zlibng_encode(rows.tobytes(), level=_RUNS_LEVEL),
         b"IEND",
     ]
     framed = (struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk)) for chunk in chunks)

@@ -1,10 +1,13 @@
 """The pixels that objects cover. An object with no mask fills its box."""
 
+from collections.abc import Iterable
 from typing import Any
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from segtrack.boxes import Box
 from segtrack.project import Project
 from segtrack.states import State
 
@@ -25,6 +28,19 @@ def fill(canvas: NDArray[Any], state: State, value: int) -> None:
         canvas[place][pixels] = value
     elif state.box:
         canvas[state.box.slices] = value
+
+
+def cut_out(picture: NDArray[np.uint8], states: Iterable[State], crop: bool = False) -> NDArray[np.uint8]:
+    """RGBA, and transparent outside the objects. The colours there go too, or anyone could bring them back."""
+    inside = np.zeros(picture.shape[:2], np.uint8)
+    for state in states:
+        fill(inside, state, 1)
+    place = Box(*cv2.boundingRect(inside)).slices
+    whole = np.zeros((*inside.shape, 4), np.uint8)
+    if whole[place].size:
+        colors = picture[place] if picture.shape[2] == 4 else cv2.cvtColor(picture[place], cv2.COLOR_RGB2RGBA)
+        cv2.copyTo(colors, inside[place], whole[place])
+    return whole[place].copy() if crop else whole
 
 
 def label_frame(project: Project, frame: int, dtype: type[np.integer]) -> NDArray[np.integer]:

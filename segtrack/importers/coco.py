@@ -1,13 +1,14 @@
 """COCO instances: run lengths in both forms, polygons and bare boxes."""
 
 import json
+from functools import reduce
 from pathlib import PureWindowsPath
 from typing import Any
 
 import numpy as np
 
 from segtrack.importers.results import MaskImport
-from segtrack.masks import PackedMask
+from segtrack.mask_edits import polygon_mask, union
 from segtrack.media.failures import unreadable
 from segtrack.media.formats import check_size
 from segtrack.run_lengths import runs_to_mask, text_to_runs
@@ -16,7 +17,15 @@ from segtrack.states import State
 
 
 def read_coco(found: MaskImport, progress: Progress | None) -> None:
-    document = json.loads(found.path.read_bytes())
+    try:
+        _read(json.loads(found.path.read_bytes()), found, progress)
+    except json.JSONDecodeError as error:
+        raise unreadable(found.path, f"it is not valid JSON in line {error.lineno}, column {error.colno}") from error
+    except KeyError as error:
+        raise unreadable(found.path, f"one of its entries has no {error}") from error
+
+
+def _read(document: Any, found: MaskImport, progress: Progress | None) -> None:
     if not isinstance(document, dict) or not document.get("images") or "annotations" not in document:
         raise unreadable(found.path, "it is not a COCO file with images and annotations")
     # This kind of path takes either slash.
@@ -51,22 +60,7 @@ def _state(found: MaskImport, annotation: dict[str, Any], shape: tuple[int, int]
         runs = text_to_runs(outline["counts"]) if isinstance(outline["counts"], str) else outline["counts"]
         return found.keyframe(runs_to_mask(np.array(runs, np.int64), shape))
     if outline and any(outline):
-        return found.keyframe(_filled(outline, shape))
+        parts = (polygon_mask(shape, np.reshape(part, (-1, 2)).tolist(), even_odd=True) for part in outline if part)
+        return found.keyframe(reduce(union, parts))
     scale = found.project.video.shape[1] / shape[1]
     return State.given(found.project.video.shape, [float(value) * scale for value in annotation["bbox"]])
-
-
-def _filled(polygons: list[list[float]], shape: tuple[int, int]) -> PackedMask | None:
-    """The pixels whose centres are inside any polygon, by the even-odd rule."""
-    pixels = np.zeros(shape, np.bool_)
-    for polygon in filter(None, polygons):
-        points = np.array(polygon, float).reshape(-1, 2) - 0.5
-        rows = np.ceil(points[:, 1]).clip(0, shape[0]).astype(int)
-        flips = np.zeros((np.ptp(rows), shape[1] + 1), np.bool_)
-        for end in np.flatnonzero(rows != np.roll(rows, 1)):
-            upper, lower = sorted((end - 1, end), key=rows.__getitem__)
-            crossed = np.arange(rows[upper], rows[lower])
-            columns = np.interp(crossed, points[[upper, lower], 1], points[[upper, lower], 0])
-            flips[crossed - rows.min(), np.ceil(columns).clip(0, shape[1]).astype(int)] ^= True
-        pixels[rows.min() : rows.max()] |= np.logical_xor.accumulate(flips, axis=1)[:, :-1]
-    return PackedMask.pack(pixels)

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageOps, ImageSequence
 
 from segtrack.exporters.davis import PALETTE, VOID
-from segtrack.labels import region_masks
+from segtrack.labels import masks_by_label
 from segtrack.masks import PackedMask
 from segtrack.media.depth import Pixels, to_rgb8
 from segtrack.media.failures import unreadable
@@ -48,10 +49,11 @@ def label_pages(path: Path) -> Iterator[Ids]:
 
 def masks_by_id(ids: Ids) -> dict[int, PackedMask]:
     """In rising order."""
-    inside = ids > 0
-    used, labels = np.unique(ids[inside]), np.full(ids.shape, -1, np.int32)
-    labels[inside] = np.searchsorted(used, ids[inside])
-    return dict(zip(used.tolist(), region_masks(labels, (ids.shape[0], ids.shape[1])), strict=True))
+    x, y, width, height = cv2.boundingRect((ids > 0).view(np.uint8))
+    if not width:
+        return {}
+    labels = ids[y : y + height, x : x + width].astype(np.promote_types(ids.dtype, np.int32)) - 1
+    return {label + 1: mask for label, mask in masks_by_label(labels, (ids.shape[0], ids.shape[1]), (x, y)).items()}
 
 
 def _has_palette(path: Path) -> bool:
@@ -70,7 +72,7 @@ def _is_packed_gray(image: Image.Image) -> bool:
 
 def _indices(image: Image.Image) -> Ids:
     ids, is_voc = np.asarray(image), bytes((image.getpalette() or [])[:9]) == PALETTE[:9]
-    return np.where(ids == VOID, 0, ids) if is_voc else ids
+    return ids * (ids != VOID) if is_voc else ids
 
 
 def _ids(pixels: Pixels, path: Path) -> Ids:
@@ -80,7 +82,7 @@ def _ids(pixels: Pixels, path: Path) -> Ids:
         return _gray_ids(pixels, path)
     if pixels.dtype.kind == "f" and (pixels % 1).any():
         raise unreadable(path, "its values are not whole numbers")
-    ids = pixels.astype(np.int64)
+    ids: Pixels = pixels.astype(np.int32 if pixels.itemsize < 4 else np.int64)
     if _is_shaded(ids, ids > 0) and _flat(ids)[ids > 0].mean() < _LEAST_FLAT < (ids > 0).mean():
         raise unreadable(path, _NO_MASK)
     return ids
@@ -113,8 +115,15 @@ def _color_ids(pixels: NDArray[np.uint8], path: Path) -> Ids:
 
 def _is_shaded(ids: Ids, among: NDArray[np.bool_]) -> bool:
     """Whether most of these pixels, or most of their values, lie outside flat areas."""
-    flat, count = _flat(ids) & among, len(np.unique(ids[among]))
-    return count > _FEW_SHADES and bool(2 * flat.sum() < among.sum() or 2 * len(np.unique(ids[flat])) < count)
+    if (count := _distinct(ids[among])) <= _FEW_SHADES:
+        return False
+    flat = ids[_flat(ids) & among]
+    return bool(2 * len(flat) < np.count_nonzero(among) or 2 * _distinct(flat) < count)
+
+
+def _distinct(values: Ids) -> int:
+    """Labels come in runs, and only the end of each needs sorting."""
+    return len(np.unique(np.r_[values[:-1][values[:-1] != values[1:]], values[-1:]]))
 
 
 def _flat(ids: Ids) -> NDArray[np.bool_]:

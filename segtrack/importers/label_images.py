@@ -1,5 +1,6 @@
 """Label images: alone, as the pages of a file, in a folder as in DAVIS, or with a picture or folder for each object."""
 
+from itertools import chain
 from pathlib import Path
 
 from segtrack.importers.label_files import label_pages, masks_by_id
@@ -10,7 +11,7 @@ from segtrack.media.folder_pages import frame_files
 from segtrack.project import Project
 from segtrack.settings import Progress
 from segtrack.states import State
-from segtrack_core.threads import stage
+from segtrack_core.threads import map_items, stage
 
 
 def read_label_images(found: MaskImport, progress: Progress | None) -> None:
@@ -55,15 +56,20 @@ def _tracks(found: MaskImport, path: Path, progress: Progress | None) -> list[di
     files = frame_files(path) if path.is_dir() else [path]
     objects: dict[int, dict[int, State]] = {}
     firsts = found.frames_of([file.stem for file in files], numbered=path.is_dir())
-    for done, (file, first) in enumerate(zip(files, firsts, strict=True), 1):
+
+    def read(place: int) -> list[tuple[int, int, State | None]]:
+        file, states = files[place], []
         with reading(file):
-            for frame, ids in enumerate(label_pages(file), first):
+            for frame, ids in enumerate(label_pages(file), firsts[place]):
                 if frame >= len(found.project.video):
                     raise unreadable(file, "it has more pages than there are frames")
                 found.check_shape(ids.shape)
-                for id, mask in masks_by_id(ids).items():
-                    if state := found.keyframe(mask):
-                        objects.setdefault(id, {})[frame] = state
-                if progress:
-                    progress(done / len(files))
+                states += [(id, frame, found.keyframe(mask)) for id, mask in masks_by_id(ids).items()]
+                if progress and len(files) == 1:  # A stack is read on the caller's thread, which may stop it.
+                    progress(frame / len(found.project.video))
+        return states
+
+    for id, frame, state in chain.from_iterable(map_items(read, range(len(files)), progress)):
+        if state:
+            objects.setdefault(id, {})[frame] = state
     return [objects[id] for id in sorted(objects)]

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import av
 from av.stream import Disposition
@@ -20,6 +20,8 @@ _DEMUXERS = (
     "h263,h264,hevc,m4v,mjpeg,jpeg_pipe,ivf,obu,vc1"
 )
 _OPTIONS = {"protocol_whitelist": "file", "format_whitelist": _DEMUXERS, "max_pixels": str(MAX_PIXELS)}
+# PyAV 18, the last for Python 3.11, would refuse a file whose tags are not UTF-8. Later ones lack the keyword.
+_ANY_METADATA: dict[str, Any] = {"metadata_errors": "ignore"} if av.__version__.startswith("18.") else {}
 
 
 class Landmark(NamedTuple):
@@ -72,7 +74,7 @@ class Container:
 
     def _open(self) -> None:
         try:
-            self._file = av.open(f"file:{self._absolute}", options=_OPTIONS, metadata_errors="ignore")
+            self._file = av.open(f"file:{self._absolute}", options=_OPTIONS, **_ANY_METADATA)
         except (av.error.ArgumentError, av.InvalidDataError, av.EOFError) as error:
             unknown = "it is not an image or video in a format that segtrack reads"
             raise unreadable(self.path, DAMAGED if is_cut_short(self._absolute) else unknown) from error

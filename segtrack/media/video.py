@@ -13,7 +13,7 @@ from typing import Self, SupportsIndex
 import numpy as np
 from numpy.typing import NDArray
 
-from segtrack.errors import Cancelled, FileError
+from segtrack.errors import Cancelled, FileError, InputError
 from segtrack.media.depth import Levels, Pixels, apply_levels, find_levels
 from segtrack.media.failures import reading
 from segtrack.media.formats import image_format
@@ -103,6 +103,11 @@ class Video:
                 raise self._no_frame(index)
             self._checked(index)
         return self._read_ahead(indices)
+
+    def check_frame(self, frame: int) -> None:
+        """Refuse a number that a user gave. Every video has a frame 0, so that does not wait for the length."""
+        if frame != 0 and frame not in range(len(self)):
+            raise InputError(*self._no_frame(frame).args)
 
     def close(self) -> None:
         self._closed = True

@@ -62,8 +62,7 @@ class MotionDetector:
     def for_video(cls, video: Video, frame: int = 0, *, progress: Progress | None = None, **settings: Any) -> Self:
         """A detector that already knows the background at `frame`, from the frames before and after it."""
         detector, count = cls(**settings), len(video)
-        if frame not in range(count):
-            raise InputError(f"There is no frame {frame}: {video.path.name} has frames 0 to {count - 1}.")
+        video.check_frame(frame)
         if count == 1:
             raise InputError(f"{video.path.name} has one frame, and finding motion takes several.")
         first = max(min(frame - _STRETCH // 2, count - _STRETCH), 0)

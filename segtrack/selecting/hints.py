@@ -7,9 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from segtrack.boxes import Box, box_in_frame
+from segtrack.boxes import Point as Point
 from segtrack.errors import InputError
-
-Point = tuple[float, float]
 
 _STRAY_REACH = 0.15  # Of the box's size: how far past a click outside it the object may go.
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -11,9 +12,10 @@ from numpy.typing import NDArray
 
 from segtrack.boxes import Box
 from segtrack.errors import InputError
+from segtrack.mask_edits import difference, union
 from segtrack.masks import PackedMask
 from segtrack.motion import Motion, MotionDetector
-from segtrack.motion.patches import divided, gap, joined, share_inside, without
+from segtrack.motion.patches import divided, gap, share_inside
 from segtrack.project import Project, ProjectObject
 from segtrack.settings import MotionSettings, Progress, TrackSettings
 from segtrack.states import State
@@ -171,7 +173,7 @@ class _Linker:
                 parts.append(patch)
             elif guests := [box for box in expected if share_inside(box, patch.box) > _INSIDE]:
                 parts += divided(patch, guests + hosts)[: len(guests)]
-        return [rest for part in parts if part and (rest := without(part, filter(None, masks)))]
+        return [rest for part in parts if (rest := reduce(difference, masks, part))]
 
     def _assign(self, frame: int, patches: list[PackedMask]) -> list[tuple[PackedMask, list[_Trail]]]:
         """Each patch with the trails that are in it. A patch that none explains begins a trail."""
@@ -204,7 +206,7 @@ class _Linker:
                 self.trails.append(_Trail(patch, frame))
                 owners[index], wholes[index] = self.trails[-1:], patch
             else:
-                wholes[whole] = joined(wholes[whole], patch)
+                wholes[whole] = union(wholes[whole], patch) or patch
         for index, (trail, *_) in owners.items():
             trail.parted_frames = 0 if wholes[index] is patches[index] else trail.parted_frames + 1
         return [(wholes[index], trails) for index, trails in owners.items()]

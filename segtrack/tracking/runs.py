@@ -9,7 +9,7 @@ from typing import Any, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from segtrack.errors import InputError
+from segtrack.errors import InputError, check_choice
 from segtrack.project import Project, ProjectObject
 from segtrack.settings import Progress, TrackSettings
 from segtrack.states import State
@@ -69,8 +69,7 @@ class TrackingRun:
     ) -> None:
         self._settings = TrackSettings.of(**settings)
         self._video = project.video
-        if direction not in get_args(Direction):
-            raise InputError(f"The direction must be one of {', '.join(get_args(Direction))}, not {direction!r}.")
+        check_choice("direction", direction, get_args(Direction))
         self._direction = direction
         self._known = {item: dict(item.states) for item in _checked_objects(project, objects)}
         # The whole video is left open, since its length may have to be waited for.

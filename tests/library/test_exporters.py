@@ -99,6 +99,22 @@ def test_replacing_must_be_asked_for_and_leaves_no_stale_frames(blank_project, t
     assert sorted(files_in(tmp_path / "out").values()) == sorted(files_in(tmp_path / "fresh").values())
 
 
+@pytest.mark.parametrize("format", ["coco", "yolo", "davis", "mot", "cvat"])
+def test_pictures_that_are_left_out_stay_only_beside_their_own_masks(blank_project, tmp_path, format):
+    project, wider, darker = blank_project(3), blank_project(3, (23, 40), "wider"), blank_project(3, name="darker")
+    Image.new("RGB", (37, 23)).save(darker.path / "0.png")
+    out, again = tmp_path / "out", {"overwrite": True, "pictures": False}
+    segtrack.export(project, format, out)
+    segtrack.export(project, format, out, **again)
+    before = files_in(out)
+    assert sum(path.suffix == ".jpg" for path in before) == 3
+    for other in wider, segtrack.Project(darker.path):
+        other.name = project.name
+        with pytest.raises(segtrack.FileError, match="does not show"):
+            segtrack.export(other, format, out, **again)
+    assert files_in(out) == before
+
+
 def test_an_input_is_never_replaced(blank_project, tmp_path):
     frames = segtrack.export(blank_project(frames=2), "davis", tmp_path)[1]
     with pytest.raises(segtrack.FileError, match="would replace an input"):

@@ -167,3 +167,12 @@ def test_label_images_are_scaled_or_refused(blank_project, tmp_path, value):
     assert item.states[0].box == (6, 4, 12, 6)
     with pytest.raises(segtrack.InputError, match="20x10, but the picture is 37x23"):
         segtrack.import_masks(blank_project(), tmp_path / "mask.png")
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"), [('{\n"images": [],\n}', "JSON in line"), ('{"images": [{}], "annotations": []}', "'file_name'")]
+)
+def test_a_faulty_coco_file_is_told_its_fault(blank_project, tmp_path, text, cause):
+    (tmp_path / "a.json").write_text(text)
+    with pytest.raises(segtrack.FileError, match=cause):
+        segtrack.import_masks(blank_project(), tmp_path / "a.json")

@@ -12,7 +12,7 @@ MODULES = (
     "segtrack_gui.editor",
     "segtrack_gui.models.files.opening",
     "segtrack_gui.models.files.saving",
-    "segtrack.clippings",
+    "segtrack.exporters",
     "segtrack.settings_files",
     "segtrack.warm_up",
 )

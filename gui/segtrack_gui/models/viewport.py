@@ -1,8 +1,7 @@
 """The zoom and pan that the panes share."""
 
+from segtrack.boxes import Point as Point
 from segtrack_gui.models.events import Event, Value
-
-Point = tuple[float, float]
 
 MARGIN = 12
 """Around a fitted picture, so that a drag can start outside its edge."""

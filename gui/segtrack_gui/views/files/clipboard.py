@@ -36,7 +36,7 @@ def paste(workspace: Workspace) -> None:
 
 def copy_cut_out(workspace: Workspace) -> None:
     """Of the selected object, or else of all that are shown."""
-    from segtrack.clippings import clipping
+    from segtrack.exporters.rasters import cut_out
 
     document = workspace.document.value
     assert document
@@ -48,7 +48,7 @@ def copy_cut_out(workspace: Workspace) -> None:
         return
 
     def cut(_: Job) -> QImage:
-        pixels = clipping(frame.image, states)
+        pixels = cut_out(frame.image, states, crop=True)
         height, width = pixels.shape[:2]
         data = pixels.tobytes()
         return QImage(data, width, height, 4 * width, QImage.Format.Format_RGBA8888).copy()
