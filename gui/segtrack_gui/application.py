@@ -8,12 +8,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from segtrack_gui import display
+from segtrack_gui.models import garbage
 
 if TYPE_CHECKING:
     from PyQt6.QtWidgets import QApplication
 
-SWITCH_SECONDS = 0.001
-"""How long a job may hold the interpreter while the UI thread waits. Python's 5 ms makes the window stutter."""
+SWITCH_SECONDS = 0.0002
+"""How long a job may hold the interpreter while the UI thread waits, which one paint does dozens of times."""
+PILLOW_BLOCK = "256m"
+"""Blocks this large come zeroed from the system. Pillow clears smaller ones itself, while all threads wait."""
 PATIENCE_SECONDS = 0.5
 """How long quitting waits for cancelled jobs."""
 
@@ -27,6 +30,8 @@ def start_application() -> "QApplication":
         application = QApplication(["segtrack"])
     application.setStyle("Fusion")  # The one style that follows light and dark palettes on every system.
     sys.setswitchinterval(SWITCH_SECONDS)
+    os.environ.setdefault("PILLOW_BLOCK_SIZE", PILLOW_BLOCK)
+    garbage.collect_only_when_told()
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's own handler never runs while Qt waits for events.
     return application
 

@@ -3,6 +3,7 @@
 import threading
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any, TypeVar
 
@@ -19,6 +20,9 @@ UNREAD_MESSAGES = 2
 """How far a job may run ahead of the window. More would smooth out hiccups, and hold more frames in memory."""
 PROGRESS_STEP = 0.01
 """Smaller steps are not worth waking the UI thread for."""
+
+# Starting a thread waits until it runs, which takes long while the cores are busy. There are more than jobs ever need.
+_threads = ThreadPoolExecutor(256, "segtrack-gui")
 
 
 class Jobs:
@@ -67,7 +71,7 @@ class Job:
         self._work, self._done, self._failed = work, done, failed
         self._jobs = worker.jobs
         self._room = threading.Semaphore(UNREAD_MESSAGES)
-        self._thread = threading.Thread(target=self._run, name="segtrack-gui", daemon=True)
+        self._ended = threading.Event()
 
     def progress(self, share: float) -> None:
         """Called on the job's thread. Raises `Cancelled` once the job is no longer wanted."""
@@ -86,22 +90,25 @@ class Job:
 
     def start(self) -> None:
         self._jobs.running.append(self)
-        self._thread.start()
+        _threads.submit(self._run)
 
     def cancel(self) -> None:
         self.cancelled = True
         self._room.release()
 
     def wait(self, seconds: float | None = None) -> bool:
-        self._thread.join(seconds)
-        return not self._thread.is_alive()
+        return self._ended.wait(seconds)
 
     def _run(self) -> None:
+        # Through no variable: an error's traceback holds this frame, and the cycle would keep the job's arrays alive.
+        self._jobs.post(partial(self._end, self._respond()))
+        self._ended.set()
+
+    def _respond(self) -> Callable[[], object]:
         try:
-            response = partial(self._done, self._work(self))
+            return partial(self._done, self._work(self))
         except Exception as error:
-            response = partial(self._failed, error)
-        self._jobs.post(partial(self._end, response))
+            return partial(self._failed, error)
 
     def _receive(self, message: Callable[[], object]) -> None:
         self._room.release()

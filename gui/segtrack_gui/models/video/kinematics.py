@@ -22,6 +22,8 @@ from segtrack_gui.models.scenes import Scene
 MOST_PLOTTED = 8
 """With no object selected. More curves could not be told apart."""
 TRAILS = {"25": "Last 25 frames", "200": "Last 200 frames", "all": "Whole path", "0": "None"}
+MOST_TRAILS = 40
+"""Besides the selected object's. More would hide the picture, and slow its drawing."""
 TRAIL_POINTS = 1000
 """Shared by all objects. More would follow long paths more closely, and slow playback."""
 
@@ -74,8 +76,12 @@ class Kinematics:
         index = playhead.scene.value.frame.index
         reach = playhead.span if self.trail.value == "all" else range(index + 1 - int(self.trail.value), index + 1)
         marks: list[Mark] = []
-        for item, path in paths.items():
-            lines = path.within(reach).trail(TRAIL_POINTS // len(paths) + 1)
+        trailed = [
+            item for place, item in enumerate(paths) if place < MOST_TRAILS or item is self._document.selected.value
+        ]
+        for item in trailed:
+            path = paths[item]
+            lines = path.within(reach).trail(TRAIL_POINTS // len(trailed) + 1)
             marks += [Line(line.tolist(), item.color, 2) for line in lines]
             marks += [Dot((x, y), item.color) for x, y in path.within(range(index, index + 1)).pixels.tolist()]
         return marks

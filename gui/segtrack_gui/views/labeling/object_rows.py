@@ -46,6 +46,7 @@ class ObjectRows(QListWidget):
         self._document, self._objects = document, objects
         self.shown: list[ProjectObject] = []
         self._names: list[str] = []
+        self._looks: object = None
         self._on_button = False
         self.setAccessibleName("Objects")
         self.setItemDelegate(_RowPainter(self))
@@ -113,13 +114,15 @@ class ObjectRows(QListWidget):
 
     def _show(self) -> None:
         self.shown = self._document.project.objects[:]
-        names, chosen = [item.name for item in self.shown], self._objects.chosen.value
+        names, picked = [item.name for item in self.shown], set(self._objects.chosen.value)
         with QSignalBlocker(self):
             if names != self._names:
                 self._replace_names(names)
-            if set(chosen) != set(self._selected_items()):
-                self._select(set(chosen))
-        if viewport := self.viewport():
+            if picked != set(self._selected_items()):
+                self._select(picked)
+        looks = [(item.category, item.color, item.hidden, item.locked, item in picked) for item in self.shown]
+        if looks != self._looks and (viewport := self.viewport()):  # Tracking changes the project, and none of these.
+            self._looks = looks
             viewport.update()
 
     def _replace_names(self, names: list[str]) -> None:

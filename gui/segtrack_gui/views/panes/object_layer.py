@@ -15,7 +15,7 @@ from segtrack_gui.views import painting
 
 FEW = 12
 """Up to this many objects are drawn anew each time. More are kept on a layer, which fills over several paints."""
-SECONDS_PER_PAINT = 0.012
+SECONDS_PER_PAINT = 0.006
 """Longer fills a crowded layer in fewer paints, and holds the mouse up for longer."""
 MOST_TAGS = 40
 """Among more objects, names would hide the picture, and only the selected one has its own."""

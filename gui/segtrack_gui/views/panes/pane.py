@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from PyQt6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
 from PyQt6.QtGui import (
+    QImage,
     QKeyEvent,
     QKeySequence,
     QMouseEvent,
@@ -45,6 +46,7 @@ class Pane(QWidget):
         self._mode, self._pointer, self._scene, self._first = mode, pointer, scene, first
         self._marker = Marker(self._viewport)
         self.layer = ObjectLayer(self._viewport, tags=first)
+        self._drawn: tuple[object, QImage] | None = None
         self._repaint = QTimer(self)
         self._repaint.setSingleShot(True)
         self._repaint.timeout.connect(self.update)
@@ -62,22 +64,16 @@ class Pane(QWidget):
 
     def paintEvent(self, event: QPaintEvent | None) -> None:
         scene, visible, mode = self._scene(), QRectF(self.rect()), self._mode.value
-        target = QRectF(*self._viewport.box_on_pane((0, 0, *self._viewport.picture_size)))
         with QPainter(self) as painter:
-            painter.fillRect(visible, theme.backdrop())
+            painter.drawImage(0, 0, self._background(painter, scene, visible))
             if scene:
-                painting.draw_preview(painter, scene.picture, target, visible, self.devicePixelRatioF())
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                for each in mode.highlights():
-                    area, fill = QRectF(*self._viewport.box_on_pane(each.box)), HIGHLIGHT_OPACITY * self._first
-                    painting.draw_highlight(painter, each.stencil, area, visible, fill)
                 fill = self._editing.opacity.value / 100 if self._first and mode.tints else 0
                 if self._first or mode.tints:
                     self.layer.draw(painter, scene, visible, self._document.selected.value, fill)
                     if not self.layer.complete:
                         self._repaint.start()
             else:
-                painter.fillRect(target & visible, theme.shade(0))
                 painter.setPen(theme.shade(0.66))
                 flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
                 painter.drawText(visible.adjusted(24, 0, -24, 0), flags, mode.placeholder())
@@ -151,6 +147,25 @@ class Pane(QWidget):
 
     def leaveEvent(self, event: QEvent | None) -> None:
         self._viewport.pointer.set(None)
+
+    def _background(self, painter: QPainter, scene: Scene | None, visible: QRectF) -> QImage:
+        """The picture and the highlights. Scaling them is most of a paint, and most paints leave them as they are."""
+        target = QRectF(*self._viewport.box_on_pane((0, 0, *self._viewport.picture_size)))
+        highlights, ratio = self._mode.value.highlights(), self.devicePixelRatioF()
+        source = scene and scene.picture, highlights, target, visible, ratio, theme.shade(0)
+        if self._drawn and self._drawn[0] == source:
+            return self._drawn[1]
+        self._drawn = source, painting.clear_layer(painter, visible)
+        with QPainter(self._drawn[1]) as layering:
+            layering.fillRect(visible, theme.backdrop())
+            if scene:
+                painting.draw_preview(layering, scene.picture, target, visible, ratio)
+                for each in highlights:
+                    area, fill = QRectF(*self._viewport.box_on_pane(each.box)), HIGHLIGHT_OPACITY * self._first
+                    painting.draw_highlight(layering, each.stencil, area, visible, fill)
+            else:
+                layering.fillRect(target & visible, theme.shade(0))
+        return self._drawn[1]
 
     def _follow_pointer(self) -> None:
         point, tool = self._viewport.pointer.value, self._pointer.chosen.value

@@ -31,7 +31,7 @@ class Banner(QFrame):
         follow(self._show, notice)
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
-        self.message.setMinimumHeight(self.message.heightForWidth(self.message.width()))
+        self.message.setMinimumHeight(max(self.message.heightForWidth(self.message.width()), 0))
 
     def changeEvent(self, event: QEvent | None) -> None:
         if event and event.type() == QEvent.Type.StyleChange:

@@ -1,7 +1,5 @@
 """Shows the open document's editor. Making one takes several frames' time, so it is made a piece at a time."""
 
-import gc
-import math
 from collections.abc import Iterator
 from itertools import islice
 from typing import TYPE_CHECKING
@@ -10,6 +8,7 @@ from PyQt6.QtWidgets import QWidget
 
 from segtrack_gui.models.events import Value
 from segtrack_gui.models.files.workspace import Workspace
+from segtrack_gui.models.garbage import Garbage
 from segtrack_gui.models.jobs import Worker
 from segtrack_gui.views.files.file_menu import FileMenu
 from segtrack_gui.views.layouts import column
@@ -17,9 +16,6 @@ from segtrack_gui.views.layouts import column
 if TYPE_CHECKING:
     from segtrack_gui.editor import Editor, Pose
     from segtrack_gui.models.document import Document
-
-GARBAGE_PIXELS = 8_000_000
-"""Closed documents are freed once they add up to this. Python counts objects, and would let gigabytes pile up."""
 
 
 class Stage(QWidget):
@@ -31,7 +27,7 @@ class Stage(QWidget):
         self._worker = Worker(workspace.jobs)
         self._pose: Pose | None = None
         self._made: list[Editor] = []
-        self._garbage = 0
+        self._garbage = Garbage()
         self._layout = column(welcome)
         self.setLayout(self._layout)
         workspace.document.subscribe(self._change)
@@ -77,14 +73,9 @@ class Stage(QWidget):
             editor.start(self._pose)
         while len(self._made) > bool(document):
             yield
-            self._discard(self._made.pop(0))
+            self._garbage.add(self._made[0].document)
+            self._made.pop(0).deleteLater()
         yield
-        if self._garbage >= GARBAGE_PIXELS:
-            self._garbage = 0
-            gc.collect()
+        self._garbage.collect_if_large()
         if document:
             editor.activate()  # Last, or the first paint would have to compete with it.
-
-    def _discard(self, editor: "Editor") -> None:
-        editor.deleteLater()
-        self._garbage += math.prod(editor.document.viewport.picture_size)
