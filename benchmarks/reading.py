@@ -44,7 +44,7 @@ def time_clip(path: Path) -> dict[str, str]:
         def rate(frames: Iterable[object]) -> str:
             return f"{figure(count / timed(lambda: deque(frames, 0))[1])} fps"
 
-        plain.streams.video[0].thread_type = "AUTO"
+        plain.streams.video[0].codec_context.thread_type = "AUTO"
         times = {"The first frame of 1080p": duration(shown), f"Counting {count} frames": duration(shown + indexing)}
         times["Decoding with PyAV alone"] = rate(frame.to_ndarray(format="rgb24") for frame in plain.decode(video=0))
         for name, indices in ("forward", range(count)), ("backward", range(count)[::-1]):

@@ -38,7 +38,7 @@ def save_video(canvases: Iterable[Canvas], path: Path) -> None:
     with av.open(path, "w", options={"movflags": "+faststart"}) as container:
         # One thread, since the encoder's output depends on their number.
         stream = container.add_stream("libx264", FRAME_RATE, {"crf": "19", "preset": "slow", "threads": "1", "g": "50"})
-        stream.height, stream.width = ids[0].shape
+        stream.codec_context.height, stream.codec_context.width = ids[0].shape
         codec = stream.codec_context
         codec.color_primaries = codec.color_trc = codec.colorspace = BT709
         codec.color_range = ColorRange.MPEG

@@ -27,8 +27,9 @@ def write_clip(path, pictures, codec="libx264", options=X264, *, layout="yuv420p
     ]
     with av.open(path, "w", container_options=muxer) as file:
         stream = file.add_stream(codec, 25, dict(options))
-        stream.width, stream.height, stream.pix_fmt = frames[0].width, frames[0].height, layout
-        stream.codec_context.time_base = time_base = Fraction(1, 1000 if ms else 25)
+        context = stream.codec_context
+        context.width, context.height, context.pix_fmt = frames[0].width, frames[0].height, layout
+        context.time_base = time_base = Fraction(1, 1000 if ms else 25)
         if setup:
             setup(stream)
         for number, frame in enumerate(frames):

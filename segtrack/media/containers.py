@@ -84,7 +84,7 @@ class Container:
             self.close()
             raise
         self.format: str = self._file.format.name
-        self.stream.thread_type = "AUTO"
+        self.stream.codec_context.thread_type = "AUTO"
         self._moved = False
 
     def _main_stream(self) -> av.VideoStream:
@@ -95,7 +95,7 @@ class Container:
         stream = next((stream for stream in streams if stream is best), streams[0])
         if stream.codec_context is None:
             raise unreadable(self.path, "segtrack has no decoder for its codec")
-        check_size(self.path, stream.width or 1, stream.height or 1)
+        check_size(self.path, stream.codec_context.width or 1, stream.codec_context.height or 1)
         return stream
 
     def _demux(self) -> Iterator["av.Packet[av.VideoStream]"]:

@@ -37,8 +37,8 @@ def open_mp4(
     file = av.open(path.absolute(), "w", "mp4", container_options={"movflags": layout})
     stream = file.add_stream("libx264", rate, _ENCODING | options)
     assert isinstance(stream, av.VideoStream)
-    stream.height, stream.width, stream.pix_fmt = shape[0] + shape[0] % 2, shape[1] + shape[1] % 2, "yuv420p"
     codec = stream.codec_context
+    codec.height, codec.width, codec.pix_fmt = shape[0] + shape[0] % 2, shape[1] + shape[1] % 2, "yuv420p"
     stream.time_base = codec.time_base = Fraction(1, TICKS)
     codec.colorspace = codec.color_primaries = _BT709
     codec.color_trc, codec.color_range = _SRGB_CURVE, _LIMITED_RANGE

@@ -316,3 +316,10 @@ def test_a_name_like_an_address_is_a_local_file(tmp_path, monkeypatch):
         open_video("concat:a.ts")
     write_numbered(tmp_path / "b.mp4", 3).rename("concat:a.ts")
     assert len(open_video("concat:a.ts")) == 3
+
+
+def test_tags_need_not_be_utf8(tmp_path):
+    path = write_numbered(tmp_path / "a.avi", 3, "mpeg4", {}, setup=lambda stream: stream.metadata.update(title="Cafe"))
+    before, after = path.read_bytes().split(b"Cafe")
+    path.write_bytes(before + "Café".encode("latin-1") + after)
+    assert len(open_video(path)) == 3
