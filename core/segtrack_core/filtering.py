@@ -6,6 +6,7 @@ one vector, and squared distances fit 16 bits.
 
 import math
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +17,7 @@ from segtrack_core.lanes import (
     LANES,
     Lanes,
     convert,
+    least,
     load,
     maximum,
     minimum,
@@ -36,12 +38,22 @@ MOST_STEPS = 100
 _SETTLED = 1  # A path that stays in place has converged when its colour moves no more than this many steps.
 # A path ends where it passes this close to another, as a share of each radius, and takes that path's mode.
 # Higher is faster, and farther from where each pixel would have converged alone.
-REUSE = 0.3
+REUSE = 0.23
 _FULL_WEIGHT = 127  # A column of 127 such weights fits an int16.
 _BAND_ROWS = 64  # Paths meet only within a band. Taller bands share more, and balance the cores less.
-_TRAIL_ROWS = 16  # Rows of cells that are remembered; a power of two.
+_TRAIL_ROWS = 8  # Rows of cells that are remembered; a power of two.
 _ONE = 1 << 32  # Dividing by the size of a cell is a multiplication in this fixed point.
 _RAMP = np.arange(LANES, dtype=np.int16)
+
+
+class _Trails(NamedTuple):
+    """The last LANES marks that paths left in each cell of a grid. Rows of cells take turns in the same memory."""
+
+    colors: NDArray[np.int16]
+    owners: NDArray[np.int32]
+    """The pixel that each mark's path started from."""
+    tallies: NDArray[np.int32]
+    """The row of cells that holds the place now, and how many marks it has had."""
 
 
 def find_modes(
@@ -147,17 +159,19 @@ def _climb_band(
     """All the paths from one row step together, so that the processor can overlap their steps."""
     width, margin = modes.shape[1], len(window) // 2
     paths = np.empty((width, 5), np.int32)  # x, y and colour
-    moving = np.empty(width, np.uint32)
-    leaders = np.empty((bottom - top) * width, np.int32)
-    trails = np.full((_TRAIL_ROWS, width * per_cell // _ONE + 1, 2, 5), -1, np.int32)
+    moving, leaders = np.empty(width, np.uint32), np.empty(width, np.uint32)
+    cells = _TRAIL_ROWS * (width * per_cell // _ONE + 1)
+    trails = _Trails(
+        np.zeros((cells, 3, LANES), np.int16), np.zeros((cells, LANES), np.int32), np.zeros((cells, 2), np.int32)
+    )
     found = modes[top:bottom].reshape(-1, 3)
     for row in range(top, bottom):
         first, count = (row - top) * width, 0
         for x in range(width):
-            paths[x, 0], paths[x, 1], leaders[first + x] = x, row, first + x
+            paths[x, 0], paths[x, 1], leaders[x] = x, row, first + x
             for channel in range(3):
-                paths[x, 2 + channel] = planes[row + margin, channel, x + margin]
-            moving[count] = x
+                paths[x, 2 + channel] = planes[unsigned(row + margin), channel, unsigned(x + margin)]
+            moving[unsigned(count)] = x
             count += paths[x, 2] != ABSENT
         for _ in range(MOST_STEPS):
             count = _join_trails(paths, moving, count, first, leaders, trails, per_cell, tolerance)
@@ -169,11 +183,11 @@ def _climb_band(
             else:
                 count = _step(planes, window, profile, paths, moving, count)
         for x in range(width):
+            pixel = unsigned(first + x)
             for channel in range(3):
-                found[first + x, channel] = paths[x, 2 + channel]
-            leader = unsigned(leaders[first + x])
+                found[pixel, channel] = paths[x, 2 + channel]
             for channel in range(3):
-                found[first + x, channel] = found[leader, channel]
+                found[pixel, channel] = found[leaders[x], channel]
 
 
 @inlined
@@ -182,37 +196,35 @@ def _join_trails(
     moving: NDArray[np.uint32],
     count: int,
     first: int,
-    leaders: NDArray[np.int32],
-    trails: NDArray[np.int32],
+    leaders: NDArray[np.uint32],
+    trails: _Trails,
     per_cell: int,
     tolerance: int,
 ) -> int:
-    """Stop the paths that meet the trail of an earlier pixel, and mark the others. Returns how many still move.
-
-    A cell holds its last two marks, each a row of cells, a pixel and a colour.
-    """
-    kept = unsigned(0)
+    """Stop the paths that meet the trail of an earlier pixel, and mark the others. Returns how many still move."""
+    colors, owners, tallies = trails
+    kept, slots = 0, load(_RAMP, 0)
     for index in range(count):
         path = moving[index]
-        x, y = unsigned(paths[path, 0] * per_cell // _ONE), paths[path, 1] * per_cell // _ONE
-        ring, pixel = y & (_TRAIL_ROWS - 1), first + path
-        leader = pixel
-        for mark in 1, 0:
-            distance = 0
-            for channel in range(2, 5):
-                distance += (trails[ring, x, mark, channel] - paths[path, channel]) ** 2
-            owner = trails[ring, x, mark, 1] if trails[ring, x, mark, 0] == y else pixel
-            leader = min(leader, owner if distance < tolerance else pixel)
-        leaders[unsigned(pixel)] = leader
-        if leader == pixel:
-            for field in range(5):
-                trails[ring, x, 1, field] = trails[ring, x, 0, field]
-            trails[ring, x, 0, 0], trails[ring, x, 0, 1] = y, pixel
-            for channel in range(2, 5):
-                trails[ring, x, 0, channel] = paths[path, channel]
-            moving[kept] = path
-            kept = unsigned(kept + 1)
-    return int(kept)
+        x, y, pixel = paths[path, 0] * per_cell // _ONE, paths[path, 1] * per_cell // _ONE, first + path
+        cell = unsigned((y & (_TRAIL_ROWS - 1)) * (len(tallies) // _TRAIL_ROWS) + x)
+        used = tallies[cell, 1] * (tallies[cell, 0] == y)
+        color, marks = (paths[path, 2], paths[path, 3], paths[path, 4]), load_color(colors, cell * 3 * LANES)
+        distance = _offsets(marks, color)[3]
+        # The lowest bits carry the slot.
+        nearest = least(where((slots < used) & (load(owners, cell * LANES) < pixel), distance & -LANES | slots, 32767))
+        if nearest < tolerance:
+            leaders[path] = owners[cell, nearest & (LANES - 1)]
+            continue
+        # Whole lanes are written, since the next path's load would have to wait for a single number.
+        oldest = slots == used & (LANES - 1)
+        for channel in range(3):
+            store(colors, (cell * 3 + channel) * LANES, where(oldest, color[channel], marks[channel]))
+        store(owners, cell * LANES, where(oldest, pixel, load(owners, cell * LANES)))
+        tallies[cell, 0], tallies[cell, 1] = y, used + 1
+        moving[unsigned(kept)] = path
+        kept += 1
+    return kept
 
 
 @inlined
@@ -251,9 +263,7 @@ def _moments(
     for left in range(0, side, LANES):
         columns, inside = zero, convert(load(window, left), np.int16)
         for row in range(side):
-            a, b, c = load_color(planes, (y + row) * stride + x + left)
-            a, b, c = _offset(a, color[0]), _offset(b, color[1]), _offset(c, color[2])
-            distance = a * a + b * b + c * c
+            a, b, c, distance = _offsets(load_color(planes, (y + row) * stride + x + left), color)
             if profile == UNIFORM:
                 weight = where(distance > RADIUS**2, 0, inside)
             else:
@@ -269,6 +279,13 @@ def _moments(
     # The running totals counted each row once for every row from it to the last.
     sum_y = mass * (side - side // 2) - running
     return total(mass), (total(sum_x), total(sum_y), total(sum_a), total(sum_b), total(sum_c))
+
+
+@inlined
+def _offsets(colors: tuple[Lanes, ...], center: tuple[int, int, int]) -> tuple[Lanes, ...]:
+    """In each channel, and then the squared distance. Both are exact up to the radius."""
+    a, b, c = _offset(colors[0], center[0]), _offset(colors[1], center[1]), _offset(colors[2], center[2])
+    return a, b, c, a * a + b * b + c * c
 
 
 @inlined

@@ -15,7 +15,7 @@ from segtrack_core.union_find import find, number_sets, unite
 
 # Neighbours join when their modes are this close, as a share of the colour radius. Higher gives fewer regions,
 # but lets them leak through soft edges.
-JOIN = 0.1
+JOIN = 0.09
 _BAND_ROWS = 192
 
 
