@@ -13,6 +13,7 @@ from segtrack_core.union_find import linked_sets, unite
 
 # The share of the borders that a round may remove. Lower follows the best order more closely, in more rounds.
 _ROUND_SHARE = 0.08
+_CROWD = 60_000  # Beyond this many borders, regions are specks whose order matters little, and rounds take more.
 # A region may take in several small ones in a round, until it has grown by this share and its costs are outdated.
 _GROWTH = 0.2
 
@@ -43,14 +44,12 @@ def agglomerate(graph: RegionGraph, pixels: int, price: Pricing) -> Merges:
         rows = np.flatnonzero(stale)
         describe(graph, rows, pixels, summaries, features)
         costs[rows] = price(features[: len(rows)], graph.ends[rows], roots)
-        cheapest = np.argsort(costs, kind="stable")[: int(_ROUND_SHARE * len(costs)) + 1]
+        offered = max(int(_ROUND_SHARE * len(costs)) + 1, (len(costs) - _CROWD) // 2)
+        cheapest = np.argsort(costs, kind="stable")[:offered]
         done += _merge_round(graph, costs, cheapest, roots, heights, links[done:], levels[done:])
         kept = contract(graph, roots, pair_table(len(costs)), stale, costs)
-        graph, costs, stale = (
-            RegionGraph(graph.regions, graph.borders[:kept], graph.ends[:kept]),
-            costs[:kept],
-            stale[:kept],
-        )
+        graph = RegionGraph(graph.regions, graph.borders[:kept], graph.ends[:kept])
+        costs, stale = costs[:kept], stale[:kept]
     order = np.argsort(levels[:done], kind="stable")
     return Merges(links[order], levels[order])
 

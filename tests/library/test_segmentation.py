@@ -57,6 +57,13 @@ def test_a_large_image_has_full_size_borders_and_keeps_small_things():
     assert same_partition(result.cut(detail=1), image[..., 0])
 
 
+def test_a_crowd_of_specks_still_merges_into_its_patches():
+    image, truth = patchwork(1, shape=(200, 200), patches=4, noise=4)
+    result = segtrack.segment(image, color_radius=1, min_size=1)
+    assert result.at(detail=1).n_regions > 35_000
+    assert segtrack.cluster.purity(truth.ravel(), result.cut(n_regions=20).ravel()) > 0.98
+
+
 def test_deep_halves_are_two_regions_measured_in_their_own_values():
     image = np.repeat(np.uint16([[300, 4095]]), 20, axis=1).repeat(20, axis=0)
     assert segtrack.segment(image).measure().mean_color.tolist() == [[300], [4095]]
