@@ -67,11 +67,9 @@ def k_distances(
         count = min(count, len(rows))
         neighbors, distances = nearest_neighbors(rows, count, probes[short])
         ranks = (np.cumsum(weights[neighbors], axis=1) < least).sum(1)
-        radii[short] = np.sqrt(distances[np.arange(len(short)), np.minimum(ranks, count - 1)]) * np.float64(
-            sample.scale
-        )
+        radii[short] = np.sqrt(distances[np.arange(len(short)), np.minimum(ranks, count - 1)])
         short, count = short[(ranks == count) & (count < len(rows))], 4 * count
-    return np.quantile(radii, np.linspace(0, 1, _PROBES), weights=masses, method="inverted_cdf")
+    return np.quantile(radii * sample.scale, np.linspace(0, 1, _PROBES), weights=masses, method="inverted_cdf")
 
 
 def suggest_eps(points: ArrayLike, min_samples: float = 5, *, sample_weight: ArrayLike | None = None) -> float:

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from segtrack.cluster.inputs import Sample
-from segtrack.errors import InputError
+from segtrack.cluster.inputs import Sample, check_size
 from segtrack_core.binning import distinct_points, group_means
 from segtrack_core.distances import nearest_centers
 
@@ -37,8 +36,7 @@ class Distinct:
         return len(self.rows)
 
     def check_size(self, most: int, method: str) -> None:
-        if len(self) > most:
-            raise InputError(f"{method} takes at most {most:,} distinct points, not {len(self):,}.")
+        check_size(len(self), most, method, "distinct points")
 
     def members(self) -> NDArray[np.int32]:
         """The distinct point that stands for each point of the sample. For one without weight, it is the nearest."""

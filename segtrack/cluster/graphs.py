@@ -90,10 +90,8 @@ def _group_directions(
     count, seed = vectors.shape[1], int(random.integers(1 << 32))
     if count <= _FEW_CLUSTERS:
         return kmeans(directions, count, sample_weight=weights, n_init=_STARTS, random_state=seed).labels
-    cloud, labels = (
-        Cloud.of(directions, weights),
-        kmeans(points, count, sample_weight=weights, random_state=seed).labels,
-    )
+    cloud = Cloud.of(directions, weights)
+    labels = kmeans(points, count, sample_weight=weights, random_state=seed).labels
     for _ in range(_REFINEMENTS):
         labels = settle(cloud, group_means(directions, weights, labels, count)[0])[1][: len(points)]
     return labels

@@ -58,15 +58,16 @@ class Sample:
         """The shrunk points, with weights of at most 1."""
         return Cloud.of(self.shrink(self.points), self.weights / self.weights.max())
 
-    def check_size(self, most: int, method: str) -> None:
-        """Refuse at once what a method of quadratic cost could not finish."""
-        if len(self) > most:
-            raise InputError(f"{method} takes at most {most:,} points, not {len(self):,}.")
-
     def check_count(self, count: int, name: str = "n_clusters") -> int:
         if whole_number(count, name) > len(self):
             raise InputError(f"{name} is {count}, but there are only {len(self)} points.")
         return int(count)
+
+
+def check_size(size: int, most: int, method: str, unit: str = "points") -> None:
+    """Refuse at once what a method of quadratic cost could not finish."""
+    if size > most:
+        raise InputError(f"{method} takes at most {most:,} {unit}, not {size:,}.")
 
 
 def whole_number(value: int, name: str) -> int:

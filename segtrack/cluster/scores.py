@@ -3,11 +3,11 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from segtrack.cluster.inputs import Sample, whole_number
+from segtrack.cluster.inputs import Sample, check_size, whole_number
 from segtrack.errors import InputError
 from segtrack.settings import Progress
-from segtrack_core.binning import group_means
 from segtrack_core.distance_rows import group_distances
+from segtrack_core.scatter import scatters
 from segtrack_core.seeding import resample
 
 _MOST_SILHOUETTE_POINTS = 100_000
@@ -15,13 +15,15 @@ _MOST_SILHOUETTE_POINTS = 100_000
 
 def sse(points: ArrayLike, labels: ArrayLike, *, sample_weight: ArrayLike | None = None) -> float:
     """The weighted sum of squared distances to the clusters' means. Lower is tighter."""
-    return _scatters(*_clustered(points, labels, sample_weight))[0]
+    sample, groups = _clustered(points, labels, sample_weight)
+    return scatters(sample.points, sample.weights, groups, groups.max() + 1)[0]
 
 
 def calinski_harabasz(points: ArrayLike, labels: ArrayLike, *, sample_weight: ArrayLike | None = None) -> float:
     """The variance between clusters over that within them. Higher is better, and it is infinite for an exact fit."""
     sample, groups = _clustered(points, labels, sample_weight)
-    count, (within, between) = _count_several(groups, "The Calinski-Harabasz score"), _scatters(sample, groups)
+    count = _count_several(groups, "The Calinski-Harabasz score")
+    within, between = scatters(sample.points, sample.weights, groups, count)
     if within == 0:
         return np.inf if between else 0.0
     size = max(sample.weights.sum(), len(sample))  # Weights that are shares still stand for their points.
@@ -48,7 +50,7 @@ def silhouette(
     drawn, weights = resample(sample.weights[rows], size, np.random.default_rng(random_state))
     rows = rows[drawn]
     chosen = Sample(sample.points[rows], weights)
-    chosen.check_size(_MOST_SILHOUETTE_POINTS, "The silhouette, unless it is given a smaller sample_size,")
+    check_size(len(chosen), _MOST_SILHOUETTE_POINTS, "The silhouette, unless it is given a smaller sample_size,")
     _, groups, sizes = np.unique(groups[rows], return_inverse=True, return_counts=True)
     if len(sizes) == 1:  # The sample missed all other clusters, which weigh next to nothing.
         return 0.0
@@ -81,7 +83,7 @@ def _labels(labels: ArrayLike, count: int) -> NDArray[np.int64]:
         array.dtype.kind == "f" and (np.nan_to_num(array).round() == array).all()
     ):
         raise InputError("Labels must be whole numbers.")
-    return array.astype(np.int64)
+    return array.astype(np.int64, copy=False)
 
 
 def _clustered(
@@ -108,17 +110,3 @@ def _count_several(groups: NDArray[np.intp], score: str) -> int:
     if groups.max() == 0:
         raise InputError(f"{score} needs at least two clusters.")
     return int(groups.max()) + 1
-
-
-def _scatters(sample: Sample, groups: NDArray[np.intp]) -> tuple[float, float]:
-    """The weighted sums of squares within clusters and between them."""
-    # Measured from one of its own points, a cluster of equal points has no scatter at all.
-    anchors = np.empty(groups.max() + 1, np.intp)
-    anchors[groups] = np.arange(len(groups))
-    offsets = sample.points - sample.points[anchors].take(groups, axis=0)
-    means, masses = group_means(offsets, sample.weights, groups, len(anchors))
-    offsets -= means.take(groups, axis=0)
-    means += sample.points[anchors] - sample.origin
-    return float(np.einsum("ij,ij,i", offsets, offsets, sample.weights)), float(
-        np.einsum("ij,ij,i", means, means, masses)
-    )
