@@ -14,6 +14,7 @@ from segtrack_core.threads import Progress
 # third of that error, and the neighbours make up much of the loss. Higher tries more moves that fail.
 _WORTH_MOVING = 0.8
 _MOST_ROUNDS = 6
+_MANY, _FEW_TRIALS = 64, 2  # For this many centres, careful seeding costs more than the moves that mend a rough one.
 
 
 def k_means(
@@ -26,7 +27,8 @@ def k_means(
 ) -> Fit:
     """Seed, converge, and then move centres while that helps (after Fritzke's breathing k-means, 2020)."""
     lloyd = Lloyd(cloud, count, steps, tolerance)
-    best, most_moves = lloyd.run(cloud.planes[:, seed_rows(*cloud, count, random)].T), count
+    seeds = seed_rows(*cloud, count, random, _FEW_TRIALS if count >= _MANY else 0)
+    best, most_moves = lloyd.run(cloud.planes[:, seeds].T), count
     for round in range(_MOST_ROUNDS):
         if progress:
             progress((round + 1) / (_MOST_ROUNDS + 1))

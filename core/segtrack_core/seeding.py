@@ -9,11 +9,14 @@ from segtrack_core.lanes import LANES, load, minimum, splat, store, total
 
 
 def seed_rows(
-    planes: NDArray[np.float32], weights: NDArray[np.float32], count: int, random: np.random.Generator
+    planes: NDArray[np.float32], weights: NDArray[np.float32], count: int, random: np.random.Generator, trials: int = 0
 ) -> NDArray[np.int64]:
-    """Greedy k-means++ (Arthur and Vassilvitskii, 2007). Gives fewer rows if fewer points are distinct."""
+    """Greedy k-means++ (Arthur and Vassilvitskii, 2007). Gives fewer rows if fewer points are distinct.
+
+    Each seed is the best of `trials`, which by default grow with the logarithm of `count`.
+    """
     rows = np.empty(count, np.int64)
-    return rows[: _seed(planes, weights, random.random((count, 2 + int(np.log(count)))), rows)]
+    return rows[: _seed(planes, weights, random.random((count, trials or 2 + int(np.log(count)))), rows)]
 
 
 def resample(

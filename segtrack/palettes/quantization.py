@@ -11,7 +11,9 @@ from numpy.typing import ArrayLike, NDArray
 from segtrack.errors import InputError
 from segtrack.labels import paint
 from segtrack.media import to_rgb8
-from segtrack.palettes.grouping import Colors, Curve, Grouping, count_curve, distance_curve, group_colors
+from segtrack.palettes.by_count import count_curve, group_by_count
+from segtrack.palettes.by_density import distance_curve, group_by_dbscan, group_by_mean_shift
+from segtrack.palettes.colors import Colors, Curve, Grouping
 from segtrack.palettes.parsing import MOST_COLORS, ColorLike, parse_colors
 from segtrack.settings import Progress, QuantizeSettings
 from segtrack_core.color_spaces import SPACES, to_pixels, to_points
@@ -92,7 +94,7 @@ def quantize(
     else:
         entries = _checked_palette(palette, pins)
         grouping = Grouping(to_points(entries, space))
-        labels = nearest_centers(colors.points, grouping.centers)[0]
+        labels = grouping.assign(colors.points)
     noise = None if grouping.noise is None else np.append(grouping.noise, False)[indices].reshape(picture.shape[:2])
 
     if options.dither and len(entries):
@@ -145,16 +147,17 @@ def _choose(
         raise InputError(f"{len(pins)} colours are pinned, but the palette may hold only {most}.")
     if len(colors.points) == 0:
         return pins, np.empty(0, np.int32), Grouping(colors.points)
-    grouping = group_colors(colors, options, to_points(pins, space), progress)
+    if options.method == "dbscan":
+        grouping = group_by_dbscan(colors, options, progress)
+    elif options.method == "mean_shift":
+        grouping = group_by_mean_shift(colors, options, progress)
+    else:
+        grouping = group_by_count(colors, options, to_points(pins, space), progress)
     entries, labels = to_pixels(grouping.centers, space), grouping.labels
     if len(pins):
-        entries, labels = _with_pins(entries, pins, colors, space, int(grouping.found.get("n_colors", most))), None
-    if labels is None:
-        return entries, nearest_centers(colors.points, to_points(entries, space))[0], grouping
-    loose = labels < 0
-    labels = labels.copy()
-    labels[loose] = nearest_centers(colors.points[loose], to_points(entries, space))[0]
-    return entries, labels, grouping
+        most = max(int(grouping.found.get("n_colors", most)), len(pins))
+        entries, labels = _with_pins(entries, pins, colors, space, most), None
+    return entries, Grouping(to_points(entries, space), labels).assign(colors.points), grouping
 
 
 def _with_pins(

@@ -177,3 +177,23 @@ def test_the_command_shares_and_applies_a_palette(tmp_path, monkeypatch):
         assert CliRunner().invoke(app, ["quantize", *words.split()]).exit_code == 0
     assert [255, 136, 0] in segtrack.read_palette("one/a.gpl").tolist()
     assert (tmp_path / "one/b.quantized.png").read_bytes() == (tmp_path / "two/b.quantized.png").read_bytes()
+
+
+@pytest.mark.parametrize("n_colors", [None, 16])
+@pytest.mark.parametrize("photo", [PHOTO, data.coffee()[::3, ::3], data.camera()[::4, ::4]], ids=["a", "b", "grey"])
+def test_dbscans_automatic_palette_suits_a_photo(photo, n_colors):
+    result = segtrack.quantize(photo, n_colors, method="dbscan")
+    assert len(result.palette) <= 16
+    assert squared_error(result) < squared_error(segtrack.quantize(photo, 6))
+
+
+def test_dbscan_keeps_every_color_of_flat_artwork_exactly():
+    colors = np.indices((3, 4, 3), np.uint8).reshape(3, 6, 6).T * 80
+    image = colors.repeat(20, axis=0).repeat(20, axis=1)
+    np.testing.assert_array_equal(segtrack.quantize(image, None, method="dbscan").image, image)
+
+
+@pytest.mark.parametrize("settings", [{"method": "mean_shift"}, {"method": "dbscan", "eps": 2}])
+def test_a_cap_keeps_the_largest_groups(settings):
+    image = np.repeat(np.uint8([[0, 60, 255]]), [50, 30, 20], axis=1)
+    assert segtrack.quantize(image, 2, **settings).palette[:, 0].tolist() == [0, 60]
