@@ -72,7 +72,8 @@ def simple_cost(features: NDArray[np.float32]) -> NDArray[np.float32]:
 
 
 def fit(examples: list[Example]) -> Network:
-    random, met = np.random.default_rng(0), []
+    random = np.random.default_rng(0)
+    met: list[tuple[NDArray[np.float16], NDArray[np.float64]]] = []
     cost: Cost = simple_cost
     for number in range(PASSES):
         pictures = examples if number == 0 else examples * VARIATIONS

@@ -12,6 +12,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import cv2
 import numpy as np
@@ -23,10 +24,11 @@ from fitting.bsds import Example, read_examples, vary
 from fitting.networks import fit_network, save_network
 from segtrack.boxes import Box
 from segtrack.selecting.border import describe_band
+from segtrack.selecting.close_ups import close_up, surroundings
 from segtrack.selecting.evidence import Judge, judge_patches
 from segtrack.selecting.hints import Hints
 from segtrack.selecting.patches import Patches
-from segtrack.selecting.selector import PATCH_WEIGHTS, PIXEL_WEIGHTS, close_up, patches_of, surroundings
+from segtrack.selecting.selector import PATCH_WEIGHTS, PIXEL_WEIGHTS, patches_of
 from segtrack_core.network import Network, evaluate
 
 PASSES = 0.1, 0.5, 1, 1  # The share of the pictures in each pass.
@@ -43,7 +45,7 @@ class Lessons:
     targets: list[NDArray[np.floating]] = field(default_factory=list)
 
     def add(
-        self, features: NDArray[np.float32], targets: NDArray[np.floating], rates: object, random: np.random.Generator
+        self, features: NDArray[np.float32], targets: NDArray[Any], rates: Any, random: np.random.Generator
     ) -> None:
         rows = np.repeat(np.arange(len(features)), random.poisson(rates, len(features)))
         self.inputs.append(features[rows].astype(np.float16))
@@ -99,7 +101,9 @@ class School:
         image, truths = vary(example, self.random)
         things = [truths[0] > 0] if outlined else objects_in(truths[self.random.integers(len(truths))], self.random)
         things = [thing for thing in things if thing.sum() > 100]
-        patches = patches_of(image) if things else None
+        if not things:
+            return
+        patches = patches_of(image)
         for truth in things:
             hints = self.work(
                 patches, truth, Hints.checked(truth.shape, [], [], None), self.random.choice([3, 5, 9]), outlined
@@ -109,6 +113,7 @@ class School:
             x, y, width, height = cv2.boundingRect(truth.view(np.uint8))
             slack = np.abs(self.random.normal(0, self.random.choice([0.003, 0.05]), (2, 2))) * (width, height)
             box = Box.between((x, y) - slack[0], np.add((x + width, y + height), slack[1])).clipped(truth.shape)
+            assert box
             area = surroundings(box, truth.shape, self.random.uniform(0.2, 0.45))
             close = patches_of(close_up(image, area))
             seen = cv2.resize(truth[area.slices] * 1.0, close.labels.shape[::-1]) > 0.5

@@ -9,19 +9,20 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from segtrack import labels as label_maps
+from segtrack.boxes import Point
 from segtrack.errors import InputError
 from segtrack.measurements import Measurements, measure_labels
 from segtrack.media import to_rgb8
 from segtrack.overlays import distinct_colors_for
-from segtrack.regions.analysis import build_trees, filter_image
+from segtrack.regions.analysis import Survey, build_tree, filter_image, reduce_image, reduced_settings
 from segtrack.regions.tree import RegionTree
-from segtrack.selecting.hints import Point
 from segtrack.settings import FilterSettings, Progress, SegmentSettings
 
 if TYPE_CHECKING:
     from segtrack.selecting.selector import Selector
 
 VIEWS = {"means": "Mean colours", "borders": "Borders", "distinct": "Distinct colours", "filtered": "Filtered"}
+_LEAST_DRAFTED = 1_500_000  # Pixels. A smaller image is finished so soon that a draft would only delay it.
 
 
 @dataclass(eq=False)
@@ -29,13 +30,13 @@ class _Selection:
     """Shared by all levels of one result. Selecting loads SciPy, which a command that only segments can spare."""
 
     image: NDArray[np.uint8]
-    reduced: RegionTree | None
+    overview: Survey | None
 
     @cached_property
     def selector(self) -> "Selector":
         from segtrack.selecting.selector import Selector
 
-        return Selector(self.image, self.reduced)
+        return Selector(self.image, self.overview)
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,8 +84,8 @@ class Segmentation:
     ) -> NDArray[np.bool_]:
         """The mask of the object that holds the `inside` points and none of the `outside` ones, or that fills `box`.
 
-        With `start`, a mask from elsewhere, the points mend that mask instead. Each given pixel ends up on its side,
-        unless it is transparent. The result does not depend on the settings.
+        With `start`, a mask from elsewhere, and no box, the points mend that mask instead. Each given pixel ends up on
+        its side, unless it is transparent. The result does not depend on the settings.
         """
         return self._selection.selector.select(inside, outside, box, start)
 
@@ -122,6 +123,14 @@ def segment(image: ArrayLike, *, progress: Progress | None = None, **settings: A
     `spatial_radius` is None: each label is then a cluster of colours. The result refers to `image` without copying it.
     """
     options, picture = SegmentSettings.of(**settings), to_rgb8(image)
-    tree, reduced = build_trees(picture, options, progress)
+    tree, overview = build_tree(picture, options, progress)
     usual = options.model_dump(exclude_defaults=True).keys() <= {"detail", "n_regions"}
-    return Segmentation(picture, options, np.asarray(image), tree, _Selection(picture, reduced if usual else None))
+    return Segmentation(picture, options, np.asarray(image), tree, _Selection(picture, overview if usual else None))
+
+
+def draft_segmentation(image: NDArray[np.uint8], **settings: Any) -> Segmentation | None:
+    """Something to look at while a large image is segmented: a reduced copy's result. None for a small image."""
+    if image.shape[0] * image.shape[1] < _LEAST_DRAFTED:
+        return None
+    small = reduce_image(image)
+    return segment(small, **dict(reduced_settings(SegmentSettings.of(**settings), small.size / image.size)))

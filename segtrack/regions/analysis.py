@@ -1,10 +1,13 @@
 """From a picture to its modes, its regions and their tree."""
 
+from typing import NamedTuple
+
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from segtrack.labels import paint
+from segtrack.regions.cues import measure_cues
 from segtrack.regions.enlargement import enlarge_tree
 from segtrack.regions.tree import RegionTree, color_tree, grow_tree
 from segtrack.settings import FilterSettings, Progress, SegmentSettings
@@ -15,12 +18,22 @@ from segtrack_core.enlarging import enlarge_labels, majority_labels
 from segtrack_core.filtering import RADIUS, find_modes, paint_modes
 from segtrack_core.mode_seeking import seek_modes
 from segtrack_core.profiles import PROFILES
+from segtrack_core.region_graph import Cues
 from segtrack_core.regions import label_regions, relabel
 from segtrack_core.threads import stage
 
 # An image over the first size is merged at the second. The network was fitted on 0.1 to 0.3 megapixels.
 _MOST_PIXELS, _REDUCED_PIXELS = 500_000, 300_000
 _COLOR_SPREAD = 0.6  # In colour radii. Lower follows fainter edges at full size, and noise too.
+
+
+class Survey(NamedTuple):
+    """All that is worked out about a picture that is small enough to be merged as it is."""
+
+    image: NDArray[np.uint8]
+    modes: NDArray[np.int16]
+    cues: Cues
+    tree: RegionTree
 
 
 def reduce_image(image: NDArray[np.uint8]) -> NDArray[np.uint8]:
@@ -38,9 +51,10 @@ def resize_image(image: NDArray[np.uint8], scale: float) -> NDArray[np.uint8]:
     return np.asarray(cv2.cvtColor(weighted, cv2.COLOR_mRGBA2RGBA), np.uint8)
 
 
-def reduced_min_size(options: SegmentSettings, share: float) -> int:
+def reduced_settings(options: SegmentSettings, share: float) -> SegmentSettings:
     """For a copy with this share of the pixels: as in a small image, unless the regions are to be larger than that."""
-    return max(min(options.min_size, SegmentSettings().min_size), round(options.min_size * share))
+    min_size = max(min(options.min_size, SegmentSettings().min_size), round(options.min_size * share))
+    return options.model_copy(update={"min_size": min_size})
 
 
 def filter_image(image: NDArray[np.uint8], options: FilterSettings, progress: Progress | None) -> NDArray[np.uint8]:
@@ -51,27 +65,33 @@ def filter_image(image: NDArray[np.uint8], options: FilterSettings, progress: Pr
     return paint_modes(image, _joint_modes(image, options, progress), space, options.color_radius)
 
 
-def build_trees(
+def build_tree(
     image: NDArray[np.uint8], options: SegmentSettings, progress: Progress | None
-) -> tuple[RegionTree, RegionTree | None]:
-    """The image's tree, and that of its reduced copy. Clusters of colour alone have no such copy."""
+) -> tuple[RegionTree, Survey | None]:
+    """The image's tree, and the survey of its reduced copy. Clusters of colour alone need no survey."""
     if options.spatial_radius is None:
         labels, colors = _cluster_colors(image, options, options.min_size, progress)
         return color_tree(labels, colors, count_labels(labels.ravel(), len(colors))), None
     small = reduce_image(image)
-    share = small.size / (small.size + image.size * (small is not image))
-    modes = _joint_modes(small, options, stage(progress, 0, 0.6 * share))
-    reduced = grow_tree(small, *label_regions(modes, reduced_min_size(options, small.size / image.size)))
-    if progress:
-        progress(share)
     if small is image:
-        return reduced, reduced
+        found = survey(image, options, progress)
+        return found.tree, found
 
-    full_modes = _joint_modes(image, options, stage(progress, share, 0.2 * share + 0.8))
-    guide = enlarge_labels(reduced.leaves, modes, full_modes, _COLOR_SPREAD * RADIUS)
-    leaves, count = label_regions(full_modes, options.min_size, guide, stage(progress, 0.2 * share + 0.8, 1))
-    del full_modes
-    return enlarge_tree(reduced, image, leaves, majority_labels(leaves, count, guide)), reduced
+    surveyed, filtered = small.size / (small.size + image.size), 0.85  # Shares of the time, for the progress.
+    found = survey(small, reduced_settings(options, small.size / image.size), stage(progress, 0, surveyed))
+    modes = _joint_modes(image, options, stage(progress, surveyed, filtered))
+    guide = enlarge_labels(found.tree.leaves, found.modes, modes, _COLOR_SPREAD * RADIUS)
+    leaves, count = label_regions(modes, options.min_size, guide, stage(progress, filtered, 1))
+    del modes
+    return enlarge_tree(found.tree, image, leaves, majority_labels(leaves, count, guide)), found
+
+
+def survey(image: NDArray[np.uint8], options: SegmentSettings, progress: Progress | None = None) -> Survey:
+    modes, cues = _joint_modes(image, options, stage(progress, 0, 0.6)), measure_cues(image)
+    tree = grow_tree(cues, *label_regions(modes, options.min_size))
+    if progress:
+        progress(1)
+    return Survey(image, modes, cues, tree)
 
 
 def _joint_modes(image: NDArray[np.uint8], options: FilterSettings, progress: Progress | None) -> NDArray[np.int16]:

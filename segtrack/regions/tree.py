@@ -8,12 +8,11 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from segtrack.regions.cues import measure_cues
 from segtrack_core.agglomeration import Merges, agglomerate, spanning_merges
 from segtrack_core.merge_features import FEATURES, describe
 from segtrack_core.nearest_neighbors import nearest_neighbors
 from segtrack_core.network import Network, evaluate
-from segtrack_core.region_graph import RegionGraph, build_graph
+from segtrack_core.region_graph import Cues, RegionGraph, build_graph
 from segtrack_core.regions import relabel
 from segtrack_core.threads import map_ranges
 
@@ -52,8 +51,8 @@ def load_network(path: Path) -> Network:
         return Network(*(np.ascontiguousarray(arrays[name], np.float32) for name in Network._fields))
 
 
-def grow_tree(image: NDArray[np.uint8], leaves: NDArray[np.int32], count: int) -> RegionTree:
-    graph, network = build_graph(leaves, count, measure_cues(image)), load_network(WEIGHTS)
+def grow_tree(cues: Cues, leaves: NDArray[np.int32], count: int) -> RegionTree:
+    graph, network = build_graph(leaves, count, cues), load_network(WEIGHTS)
     return RegionTree(leaves, count, agglomerate(graph, leaves.size, lambda features, *_: evaluate(network, features)))
 
 

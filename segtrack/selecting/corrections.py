@@ -25,7 +25,7 @@ def correct(
         return mask
     scale = np.divide(mask.shape[::-1], patches.labels.shape[::-1])
     small = cv2.resize(mask.view(np.uint8), patches.labels.shape[::-1], interpolation=cv2.INTER_NEAREST_EXACT)
-    groups = np.append(patches.groups[_GROUP_LEVEL], -1)[patches.labels]
+    groups = patches.paint(patches.groups[_GROUP_LEVEL], -1)
     disputed = np.isin(groups, groups[*((clicks + 0.5) / scale).astype(int).T[::-1]])
     anchors = []
     for side, clicked in (small, hints.inside), (1 - small, hints.outside):
@@ -36,12 +36,15 @@ def correct(
     selected = select(Hints(anchors[0], anchors[1]))
     hints.impose(selected)
 
-    # Opening parts a real change from the thin disagreements that run along the whole border.
-    changes, disc = (selected != mask).view(np.uint8), np.ones((2 * round(scale[0]) + 1,) * 2, np.uint8)
-    cores = cv2.morphologyEx(changes, cv2.MORPH_OPEN, disc)
+    return mask ^ _clicked_changes(selected ^ mask, clicks, round(scale[0]))
+
+
+def _clicked_changes(changes: NDArray[np.bool_], clicks: NDArray[np.int64], radius: int) -> NDArray[np.bool_]:
+    """Opening by `radius` parts a real change from the thin disagreements that run along the whole border."""
+    square = np.ones((2 * radius + 1,) * 2, np.uint8)
+    cores = cv2.morphologyEx(changes.view(np.uint8), cv2.MORPH_OPEN, square)
     cores[*clicks.T[::-1]] = 1
-    count, found = cv2.connectedComponents(cores, connectivity=4)
-    parts = np.asarray(found, np.int32)
-    touched = np.zeros(count, np.uint8)
-    touched[parts[*clicks.T[::-1]]] = 1
-    return np.where(cv2.dilate(touched[parts], disc), selected, mask)
+    for x, y in clicks.tolist():
+        if cores[y, x] == 1:
+            cv2.floodFill(cores, None, (x, y), 2)
+    return changes & (cv2.dilate(cores, square) == 2)

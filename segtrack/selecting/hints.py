@@ -6,8 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from segtrack.boxes import Box, box_in_frame
-from segtrack.boxes import Point as Point
+from segtrack.boxes import Box, Point, box_in_frame
 from segtrack.errors import InputError
 
 _STRAY_REACH = 0.15  # Of the box's size: how far past a click outside it the object may go.

@@ -1,46 +1,37 @@
-"""Choosing the part and the scale of a picture to select in, and bringing the result back to full size."""
+"""Selecting an object: in an overview of the picture, and again close up if it is small or has a box."""
 
 import functools
 from collections.abc import Iterable
 from pathlib import Path
 
-import cv2
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from segtrack.boxes import Box
+from segtrack.boxes import Box, Point
 from segtrack.masks import mask_in_frame
-from segtrack.regions.analysis import build_trees, reduce_image, resize_image
-from segtrack.regions.tree import RegionTree, load_network
+from segtrack.regions.analysis import Survey, reduce_image, survey
+from segtrack.regions.tree import load_network
 from segtrack.selecting.border import judge_pixels
+from segtrack.selecting.close_ups import close_up, close_up_area, surroundings
 from segtrack.selecting.corrections import correct
 from segtrack.selecting.evidence import CERTAIN, favor_whole_regions, judge_patches
-from segtrack.selecting.hints import Hints, Point
+from segtrack.selecting.hints import Hints
+from segtrack.selecting.outline import fill_mask, without_specks
 from segtrack.selecting.patches import Patches
 from segtrack.settings import SegmentSettings
-from segtrack_core.enlarging import enlarge_labels
 from segtrack_core.network import evaluate
 
 PATCH_WEIGHTS, PIXEL_WEIGHTS = (Path(__file__).with_name(f"{name}.npz") for name in ("patches", "pixels"))
 
-_CONTEXT = 0.3  # Of a box's size, on each side: the surroundings that its object is told from.
-_CLOSE_UP_PIXELS = 110_000
-_MOST_MAGNIFICATION = 2
-# A clicked object is selected again close up if it and its surroundings cover less than a share of the picture. That
-# takes time, so the larger share applies only once there are enough clicks to show that the first result fell short.
-_TINY_SHARE, _SMALL_SHARE, _REFINING = 0.06, 0.6, 3
-_CLOSE_SAY, _OVERVIEW_SAY = 0.75, 0.35
-_STEPS = 12  # Close-ups snap to this many steps across the picture, so that the next click mostly reuses one.
-_SPECK_SHARE, _HOLE_SHARE = 0.01, 0.002  # Of the mask's area.
-_RGB_SPREAD = 14.0
+_CLOSE_SAY, _OVERVIEW_SAY = 0.75, 0.35  # The weights of the two views' odds.
 
 
 class Selector:
     """Selects objects in one RGB or RGBA picture, and keeps what it works out about it."""
 
-    def __init__(self, image: NDArray[np.uint8], reduced: RegionTree | None = None) -> None:
-        """`reduced` is the tree of `reduce_image(image)` at the default settings, if that is at hand."""
-        self._image, self._reduced = image, reduced
+    def __init__(self, image: NDArray[np.uint8], overview: Survey | None = None) -> None:
+        """`overview` is the survey of `reduce_image(image)` at the default settings, if that is at hand."""
+        self._image, self._survey = image, overview
         self._whole = Box(0, 0, image.shape[1], image.shape[0])
         self._close_ups = functools.lru_cache(3)(lambda area: patches_of(close_up(image, area)))
 
@@ -53,10 +44,12 @@ class Selector:
     ) -> NDArray[np.bool_]:
         shape = self._image.shape
         hints = Hints.checked(shape, inside, outside, box)
-        if start is not None and hints.box is None and np.any(start):
-            mask = correct(mask_in_frame(start, shape), hints, self._overview, self._select)
+        if hints.box:
+            mask = self._select_boxed(hints, hints.box)
+        elif start is not None and np.any(start):
+            mask = correct(mask_in_frame(start, shape), hints, self._overview, self._select_clicked)
         else:
-            mask = self._select(hints)
+            mask = self._select_clicked(hints)
         hints.impose(mask)
         if shape[2] == 4:
             mask &= self._image[..., 3] > 0
@@ -64,31 +57,25 @@ class Selector:
 
     @functools.cached_property
     def _overview(self) -> Patches:
-        return patches_of(reduce_image(self._image), self._reduced)
+        return Patches(self._survey) if self._survey else patches_of(reduce_image(self._image))
 
-    def _select(self, hints: Hints) -> NDArray[np.bool_]:
-        if hints.box:
-            mask = self._select_closely(surroundings(hints.box, self._image.shape), hints)
-            boxed = np.zeros_like(mask)
-            boxed[hints.box.slices] = mask[hints.box.slices] if mask[hints.box.slices].any() else True
-            return boxed
+    def _select_boxed(self, hints: Hints, box: Box) -> NDArray[np.bool_]:
+        mask = self._select_closely(surroundings(box, self._image.shape), hints)
+        boxed = np.zeros_like(mask)
+        boxed[box.slices] = mask[box.slices] if mask[box.slices].any() else True
+        return boxed
+
+    def _select_clicked(self, hints: Hints) -> NDArray[np.bool_]:
         if len(hints.inside) == 0:
             return np.zeros(self._image.shape[:2], np.bool_)
-        whole, patches = self._whole, self._overview
-        local = hints.within(whole, patches.labels.shape)
+        patches = self._overview
+        local = hints.within(self._whole, patches.labels.shape)
         odds = _judge(patches, local)
-        rough = np.append(odds > 0, False)[patches.labels]
+        rough = patches.paint(odds > 0, False)
         local.impose(rough)
-        found = Box(
-            *np.multiply(
-                cv2.boundingRect(rough.view(np.uint8)), (whole.w / rough.shape[1], whole.h / rough.shape[0]) * 2
-            )
-        )
-        area = surroundings(found, self._image.shape, least=(whole.w * whole.h) ** 0.5 / 14, steps=_STEPS)
-        share, refining = area.w * area.h / (whole.w * whole.h), len(hints.inside) + len(hints.outside) >= _REFINING
-        if share < (_SMALL_SHARE if refining else _TINY_SHARE):
-            return self._select_closely(area, hints, np.append(odds, 0)[patches.labels])
-        return self._outline(whole, patches, local, odds)
+        if area := close_up_area(rough, len(hints.inside) + len(hints.outside), self._image.shape):
+            return self._select_closely(area, hints, patches.paint(odds, 0))
+        return self._outline(self._whole, patches, local, odds)
 
     def _select_closely(
         self, area: Box, hints: Hints, overview: NDArray[np.floating] | None = None
@@ -110,7 +97,7 @@ class Selector:
         mask = np.zeros(self._image.shape[:2], np.bool_)
         if patches.count:
             odds = judge_pixels(patches, local, patch_odds, functools.partial(evaluate, load_network(PIXEL_WEIGHTS)))
-            _paint(_without_specks(odds, local), patches.image, self._image[area.slices], mask[area.slices])
+            fill_mask(without_specks(odds, local), patches.image, self._image[area.slices], mask[area.slices])
         return mask
 
 
@@ -121,51 +108,5 @@ def _judge(patches: Patches, hints: Hints) -> NDArray[np.floating]:
     return favor_whole_regions(patches, hints, odds)
 
 
-def patches_of(image: NDArray[np.uint8], tree: RegionTree | None = None) -> Patches:
-    return Patches(image, tree or build_trees(image, SegmentSettings(), None)[0])
-
-
-def surroundings(box: Box, shape: tuple[int, ...], share: float = _CONTEXT, least: float = 12, steps: int = 0) -> Box:
-    """A box with a margin, in whole pixels."""
-    margin, size = max(share * (box.w * box.h) ** 0.5, least), np.array(shape[1::-1] * 2)
-    corners = np.array([box.x - margin, box.y - margin, box.x + box.w + margin, box.y + box.h + margin])
-    if steps:
-        snapped, held = (
-            np.round(corners / size * steps),
-            np.array([*box[:2], box.x + box.w, box.y + box.h]) / size * steps,
-        )
-        corners = np.r_[np.minimum(snapped, np.floor(held))[:2], np.maximum(snapped, np.ceil(held))[2:]] * size / steps
-    left, top, right, bottom = np.r_[np.floor(corners[:2]), np.ceil(corners[2:])].clip(0, size).astype(int).tolist()
-    return Box(left, top, right - left, bottom - top)
-
-
-def close_up(image: NDArray[np.uint8], area: Box) -> NDArray[np.uint8]:
-    return resize_image(image[area.slices], min((_CLOSE_UP_PIXELS / (area.w * area.h)) ** 0.5, _MOST_MAGNIFICATION))
-
-
-def _without_specks(odds: NDArray[np.float32], hints: Hints) -> NDArray[np.float32]:
-    """Drop small separate parts, and fill small holes, unless they were clicked."""
-    area = np.count_nonzero(odds > 0)
-    stray_share = _SPECK_SHARE if hints.box or len(hints.inside) != 1 else 1  # One click means one piece.
-    for side, clicks, share in (odds > 0, hints.inside, stray_share), (odds <= 0, hints.outside, _HOLE_SHARE):
-        parts, statistics = (
-            np.asarray(table, np.int32) for table in cv2.connectedComponentsWithStats(side.view(np.uint8))[1:3]
-        )
-        specks = statistics[:, cv2.CC_STAT_AREA] < share * area
-        specks[0] = specks[parts[clicks[:, 1], clicks[:, 0]]] = False
-        odds = np.where(specks[parts], -odds, odds) if specks.any() else odds
-    return odds
-
-
-def _paint(
-    odds: NDArray[np.float32], picture: NDArray[np.uint8], full: NDArray[np.uint8], mask: NDArray[np.bool_]
-) -> None:
-    """Fill `mask` for the picture `full`, from the odds for another size of it."""
-    if odds.size * 2 > mask.size:
-        mask[:] = cv2.resize(odds, mask.shape[::-1], interpolation=cv2.INTER_LINEAR) > 0
-    elif (odds > 0).any():
-        near = surroundings(Box(*cv2.boundingRect((odds > 0).view(np.uint8))), odds.shape, 0, least=3)
-        scale = np.divide(mask.shape[::-1], odds.shape[::-1])
-        same = Box(*near[:2] * scale, *near[2:] * scale).slices
-        labels = (odds[near.slices] > 0).astype(np.int32)
-        mask[same] = enlarge_labels(labels, picture[near.slices].copy(), full[same].copy(), _RGB_SPREAD)
+def patches_of(image: NDArray[np.uint8]) -> Patches:
+    return Patches(survey(image, SegmentSettings()))

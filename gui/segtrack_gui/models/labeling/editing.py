@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from segtrack.boxes import Box
 from segtrack.masks import PackedMask
 from segtrack.project import Color, ProjectObject
-from segtrack.regions.prompts import Prompt
+from segtrack.prompts import Prompt
 from segtrack.states import State
 from segtrack_gui.models.events import Event
 from segtrack_gui.models.notices import Notice

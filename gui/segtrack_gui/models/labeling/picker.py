@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from segtrack.boxes import Box
-from segtrack.regions.prompts import Pixel, Prompt
+from segtrack.prompts import Pixel, Prompt
 from segtrack.segmentation import Segmentation
 from segtrack_gui.models.document import Document
 from segtrack_gui.models.events import Value

@@ -6,8 +6,7 @@ from functools import partial
 from typing import Any
 
 from segtrack.previews import Preview
-from segtrack.regions.drafts import draft_segmentation
-from segtrack.segmentation import VIEWS, Segmentation, segment
+from segtrack.segmentation import VIEWS, Segmentation, draft_segmentation, segment
 from segtrack.settings import SegmentSettings
 from segtrack_gui.models.choices import Choices
 from segtrack_gui.models.document import Document
