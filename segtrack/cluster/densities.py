@@ -95,12 +95,13 @@ def mean_shift(
     that it climbs to, which follows curved clusters.
     """
     sample, profile = Sample.of(points, sample_weight), PROFILES[one_of(kernel, "kernel", PROFILES)]
+    to_nearest = one_of(assign_labels, "assign_labels", ("nearest", "basin")) == "nearest"
     radius = estimate_bandwidth(points, sample_weight=sample_weight) if bandwidth is None else bandwidth
     radius, present = positive_number(radius, "bandwidth"), sample.weights > 0
     labels = np.empty(len(sample), np.intp)
     weights = sample.weights[present] / sample.weights.max()
     modes, labels[present] = seek_modes(sample.points[present], weights, radius, profile, progress)
-    loose = ~present | (one_of(assign_labels, "assign_labels", ("nearest", "basin")) == "nearest")
+    loose = ~present | to_nearest
     labels[loose] = nearest_centers(sample.shrink(sample.points[loose]), sample.shrink(modes))[0]
     used, labels = np.unique(labels, return_inverse=True)
     return MeanShift(labels.astype(np.int32), modes[used], radius)

@@ -80,4 +80,4 @@ def _from_lines(text: str) -> list[ColorLike]:
     lines = [line.strip() for line in text.splitlines() if line.strip()]
     if lines[:1] != ["GIMP Palette"]:
         return list(lines)
-    return [",".join(line.split()[:3]) for line in lines[1:] if not line.startswith(("#", "Name:", "Columns:"))]
+    return [",".join(line.split()[:3]) for line in lines[1:] if not re.match(r"#|\w+:", line)]

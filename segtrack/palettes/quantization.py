@@ -153,7 +153,8 @@ def _choose(
         grouping = group_by_mean_shift(colors, options, progress)
     else:
         grouping = group_by_count(colors, options, to_points(pins, space), progress)
-    entries, labels = to_pixels(grouping.centers, space), grouping.labels
+    entries, rows = np.unique(to_pixels(grouping.centers, space), axis=0, return_inverse=True)  # Two may round to one.
+    labels = None if grouping.labels is None else np.append(rows, -1).astype(np.int32)[grouping.labels]
     if len(pins):
         most = max(int(grouping.found.get("n_colors", most)), len(pins))
         entries, labels = _with_pins(entries, pins, colors, space, most), None

@@ -56,6 +56,12 @@ def test_the_error_is_no_worse_than_scikit_learns(n_colors):
     assert squared_error(segtrack.quantize(PHOTO, n_colors, color_space="rgb")) < 1.02 * peer
 
 
+def test_groups_with_one_mean_share_an_entry():
+    ring = [(100 + x, 100 + y, 100) for x in range(-9, 10) for y in range(-9, 10) if max(abs(x), abs(y)) in (0, 9)]
+    result = segtrack.quantize(np.uint8([ring]), None, method="dbscan", color_space="rgb", eps=2, min_samples=1)
+    assert result.palette.tolist() == [[100, 100, 100]]
+
+
 @pytest.mark.parametrize("criterion", ["elbow", "silhouette", "bic"])
 def test_the_number_of_colors_is_found(criterion):
     image = patchwork(5, shape=(80, 80), patches=5, noise=2)[0]
@@ -148,6 +154,7 @@ def test_palette_files_are_read_back(tmp_path):
             "a.gpl",
             "\ufeffGIMP Palette\r\nName: x\r\nColumns: 4\r\n# note\r\n\r\n255 136   0\tOrange peel\r\n 17 34 51\r\n",
         ),
+        ("a.gpl", "GIMP Palette\nChannels: RGBA\n#\n255 136 0 255 Untitled\n17 34 51 255 Untitled\n"),
         ("a.hex", "FF8800\n112233\n"),
         ("a.txt", "#f80\n17, 34, 51"),
         ("a.json", '["#ff8800", [17, 34, 51]]'),
