@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from segtrack_core.compiler import kernel
-from segtrack_core.merge_features import FEATURES, describe
+from segtrack_core.merge_features import Describer
 from segtrack_core.region_graph import AREA, RegionGraph, contract, pair_table
 from segtrack_core.union_find import linked_sets, unite
 
@@ -35,15 +35,13 @@ class Merges(NamedTuple):
 
 def agglomerate(graph: RegionGraph, pixels: int, price: Pricing) -> Merges:
     """Merge until no border is left. Overwrites the graph."""
-    count, summaries = len(graph.regions), np.empty_like(graph.regions)
+    count, describe = len(graph.regions), Describer(graph, pixels)
     roots, heights = np.arange(count, dtype=np.int32), np.full(count, -np.inf, np.float32)
     links, levels, done = np.empty((count, 2), np.int32), np.empty(count, np.float32), 0
     costs, stale = np.empty(len(graph.ends), np.float32), np.ones(len(graph.ends), np.bool_)
-    features = np.empty((len(costs), FEATURES), np.float32)
     while len(costs):
         rows = np.flatnonzero(stale)
-        describe(graph, rows, pixels, summaries, features)
-        costs[rows] = price(features[: len(rows)], graph.ends[rows], roots)
+        costs[rows] = price(describe(graph, rows), graph.ends[rows], roots)
         offered = max(int(_ROUND_SHARE * len(costs)) + 1, (len(costs) - _CROWD) // 2)
         cheapest = np.argsort(costs, kind="stable")[:offered]
         done += _merge_round(graph, costs, cheapest, roots, heights, links[done:], levels[done:])

@@ -71,7 +71,8 @@ def find_modes(
     """
     height, width = image.shape[:2]
     side = 2 * spatial_radius + 1
-    planes = np.full((height + side - 1, 3, padded(width) + padded(side) + LANES), ABSENT, np.int16)
+    planes = np.empty((height + side - 1, 3, padded(width) + padded(side) + LANES), np.int16)
+    planes[:spatial_radius] = planes[-spatial_radius:] = ABSENT
     map_ranges(partial(_fill_planes, image, space, RADIUS / color_radius, spatial_radius, planes), height, 256)
     window = _window_weights(spatial_radius, profile)
     modes = np.empty((height, width, 3), np.int16)
@@ -99,6 +100,8 @@ def _fill_planes(
         encode(image[y], space, colors)
         for channel in range(3):
             row, fixed = colors[channel], planes[y + margin, channel]
+            for x in range(0, len(fixed), LANES):
+                store(fixed, x, splat(np.int16(ABSENT)))
             for x in range(0, width, LANES):
                 store(fixed, margin + x, convert(load(row, x) * scale, np.int16))
             store(fixed, margin + width, splat(np.int16(ABSENT)))

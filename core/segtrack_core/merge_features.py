@@ -17,22 +17,37 @@ _ON_BORDER, _CONTRAST, _INSIDE, _, _PROFILES, _, _ELSEWHERE, _SHAPE, SIZES, DIST
 )
 
 
+class Describer:
+    """Gives the features of some of a graph's borders, again and again as it contracts, in the same memory."""
+
+    def __init__(self, graph: RegionGraph, pixels: int) -> None:
+        self._pixels, self._features = pixels, np.empty((len(graph.ends), FEATURES), np.float32)
+        self._scratch = np.empty_like(graph.regions), np.empty((len(graph.regions), 2 * LANES), np.float32)
+
+    def __call__(self, graph: RegionGraph, rows: NDArray[np.int64]) -> NDArray[np.float32]:
+        _describe(graph, rows, self._pixels, *self._scratch, self._features)
+        return self._features[: len(rows)]
+
+
 @kernel
-def describe(
+def _describe(
     graph: RegionGraph,
     rows: NDArray[np.int64],
     pixels: int,
     summaries: NDArray[np.float32],
+    rims: NDArray[np.float32],
     features: NDArray[np.float32],
 ) -> None:
-    """Fill a row of `features` for each of the borders in `rows`. `summaries` is scratch, shaped like the regions."""
+    """A region's rim is the sum of all its borders."""
     regions, borders, ends = graph
-    rims = np.zeros((len(regions), 2 * LANES), np.float32)  # The sums of all of a region's borders.
+    met = np.zeros(len(regions), np.bool_)
     for border in range(len(ends)):
         for side in range(2):
             for block in range(0, 2 * LANES, LANES):
                 rim = ends[border, side] * 2 * LANES + block
-                store(rims, rim, load(rims, rim) + load(borders, border * 2 * LANES + block))
+                added = load(borders, border * 2 * LANES + block)
+                store(rims, rim, load(rims, rim) + added if met[ends[border, side]] else added)
+            met[ends[border, side]] = True
     summarized = np.zeros(len(regions), np.bool_)
     for index in range(len(rows)):
         border = rows[index]

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from segtrack_core.agglomeration import Merges, agglomerate, spanning_merges
-from segtrack_core.merge_features import FEATURES, describe
+from segtrack_core.merge_features import Describer
 from segtrack_core.nearest_neighbors import nearest_neighbors
 from segtrack_core.network import Network, evaluate
 from segtrack_core.region_graph import Cues, RegionGraph, build_graph
@@ -58,9 +58,7 @@ def grow_tree(cues: Cues, leaves: NDArray[np.int32], count: int) -> RegionTree:
 
 def border_costs(graph: RegionGraph, pixels: int) -> NDArray[np.float32]:
     """The level of each border by itself, before any merge."""
-    features = np.empty((len(graph.ends), FEATURES), np.float32)
-    describe(graph, np.arange(len(features)), pixels, np.empty_like(graph.regions), features)
-    return evaluate(load_network(WEIGHTS), features)
+    return evaluate(load_network(WEIGHTS), Describer(graph, pixels)(graph, np.arange(len(graph.ends))))
 
 
 def color_tree(leaves: NDArray[np.int32], colors: NDArray[np.floating], sizes: NDArray[np.number]) -> RegionTree:
