@@ -4,7 +4,7 @@ import threading
 import time
 
 import numpy as np
-from PyQt6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
+from PyQt6.QtCore import QEvent, QEventLoop, QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
 from PyQt6.QtGui import QDragEnterEvent, QDropEvent, QImage, QKeySequence, QMouseEvent, QWheelEvent
 from PyQt6.QtTest import QTest
 from PyQt6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QMessageBox, QPushButton, QToolButton
@@ -42,10 +42,12 @@ class Driver:
 
     def wait(self, condition):
         deadline = time.monotonic() + PATIENCE / 1000
+        alarm = QTimer(interval=5)  # For conditions that come true without an event.
+        alarm.start()
         while not condition():
             assert time.monotonic() < deadline
-            QTest.qWait(2)
-        QApplication.processEvents()
+            QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+        QTest.qWait(0)  # Paints, and deletes what is due.
 
     def settle(self):
         self.wait(lambda: not self.workspace.jobs.running)

@@ -44,7 +44,7 @@ def test_rows_sort_by_number_and_hold_the_files_own_values(table):
 def test_the_table_and_the_picture_are_linked_both_ways(user, table):
     click_heading(table, 1)
     click_row(user, table, 1)
-    assert user.editor.segment.measuring.highlight.value.box == (40, 0, 24, 48)
+    assert user.editor.segment.tabulator.highlight.value.box == (40, 0, 24, 48)
     click_heading(table, 1)
     click_heading(table, 9)
     assert table.view.selectedIndexes()[1].data() == "1,152"

@@ -59,16 +59,16 @@ class PaletteMode(Mode):
         return bool(self.quantizer.analysis.current)
 
     def offers(self) -> list[Offer]:
-        current, origin = self.quantizer.analysis.current, self.quantizer.origin.value
-        palettes = offer_palettes(self._document, current.outcome.result, origin) if current else []
+        current, source = self.quantizer.analysis.current, self.quantizer.source.value
+        palettes = offer_palettes(self._document, current.outcome.result, source) if current else []
         return [*palettes, *offer_objects(self._document)]
 
     def _summary(self) -> str:
         analysis = self.quantizer.analysis
         if current := analysis.current:
-            result, origin = current.outcome.result, self.quantizer.origin.value
-            source = origin.saved.name if origin.saved else choice_title(result.settings.method)
-            return f"{source}  ·  {len(result.palette)} colour{'s' * (len(result.palette) != 1)}"
+            result, source = current.outcome.result, self.quantizer.source.value
+            maker = source.saved.name if source.saved else choice_title(result.settings.method)
+            return f"{maker}  ·  {len(result.palette)} colour{'s' * (len(result.palette) != 1)}"
         if analysis.worker.busy:
             return "Palette  ·  working…"
         return "Palette  ·  out of date" if self.scene.value else "Palette"

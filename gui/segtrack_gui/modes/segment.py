@@ -12,7 +12,7 @@ from segtrack_gui.models.files.exporting import Offer
 from segtrack_gui.models.files.offers import offer_objects, offer_regions, offer_table
 from segtrack_gui.models.labeling.hover import Hover
 from segtrack_gui.models.labeling.picker import Picker
-from segtrack_gui.models.labeling.table import Measuring
+from segtrack_gui.models.labeling.tabulator import Tabulator
 from segtrack_gui.models.scenes import Highlight
 from segtrack_gui.modes.mode import Mode
 from segtrack_gui.tools.box import BoxTool, PlainBoxTool
@@ -43,17 +43,17 @@ class SegmentMode(Mode):
         self.scene = segmenter.analysis.scene
         previews = derived(lambda: self.active.value and self.tool.value is pick, self.active, self.tool)
         self.hover = Hover(document, segmenter, previews)
-        self.measuring = Measuring(document, segmenter, self.active)
+        self.tabulator = Tabulator(document, segmenter, self.active)
         self.table: MeasurementTable | None = None
         self.changes_with(self.scene, self.tool, segmenter.changed, document.playhead.playing, document.selected)
-        self.changes_with(self.measuring.table)
+        self.changes_with(self.tabulator.table)
         self.changes_with(*(tool.sketch for tool in self.tools if isinstance(tool, PolygonTool)))
-        for highlight in (self.hover.highlight, self.measuring.highlight):
+        for highlight in (self.hover.highlight, self.tabulator.highlight):
             highlight.subscribe(self.highlighted.announce)
         self.header = self._build_header()
         self.panel = SettingsForm(segmenter.choices, {"n_regions": self._build_count()})
         self.menus = {"&View": [self.tabulate]}
-        follow(self._show_table, self.measuring.shown)
+        follow(self._show_table, self.tabulator.shown)
         follow(lambda: self.tabulate.setEnabled(self.active.value), self.active)
 
     def placeholder(self) -> str:
@@ -76,13 +76,13 @@ class SegmentMode(Mode):
         return "Click or scribble on something to make it an object. Shift-click takes exactly the outlined region."
 
     def highlights(self) -> list[Highlight]:
-        return [each.value for each in (self.measuring.highlight, self.hover.highlight) if each.value]
+        return [each.value for each in (self.tabulator.highlight, self.hover.highlight) if each.value]
 
     def can_export(self) -> bool:
-        return bool(self.measuring.table.value or (self.segmenter.current and self._document.project.video.is_still))
+        return bool(self.tabulator.table.value or (self.segmenter.current and self._document.project.video.is_still))
 
     def offers(self) -> list[Offer]:
-        cut, table, offers = self.segmenter.current, self.measuring.table.value, offer_objects(self._document)
+        cut, table, offers = self.segmenter.current, self.tabulator.table.value, offer_objects(self._document)
         if cut and self._document.project.video.is_still:
             offers.append(offer_regions(self._document, cut.regions))
         if table:
@@ -106,7 +106,7 @@ class SegmentMode(Mode):
         self.tabulate = action(
             header,
             "Ta&ble of measurements",
-            lambda: self.measuring.shown.set(self.tabulate.isChecked()),
+            lambda: self.tabulator.shown.set(self.tabulate.isChecked()),
             "M",
             icon="mdi6.table",
             help="List the size and colour of each region or object",
@@ -135,11 +135,11 @@ class SegmentMode(Mode):
         return Field(setting.title, setting.help, box)
 
     def _show_table(self) -> None:
-        if shown := self.measuring.shown.value:
-            self.table = self.table or MeasurementTable(self.measuring, self._save_table)
+        if shown := self.tabulator.shown.value:
+            self.table = self.table or MeasurementTable(self.tabulator, self._save_table)
         self.tabulate.setChecked(shown)
         self.drawer.set(self.table if shown else None)
 
     def _save_table(self) -> None:
-        if table := self.measuring.table.value:
+        if table := self.tabulator.table.value:
             self._export([offer_table(self._document, table)])

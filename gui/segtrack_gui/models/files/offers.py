@@ -20,7 +20,7 @@ from segtrack_gui.models.document import Document
 from segtrack_gui.models.files.exporting import ExportRequest, Offer, OfferedFormat
 from segtrack_gui.models.files.work import Sheet, Work
 from segtrack_gui.models.jobs import Job
-from segtrack_gui.models.palette.quantizer import Origin
+from segtrack_gui.models.palette.quantizer import Source
 
 
 def offer_objects(document: Document) -> list[Offer]:
@@ -79,13 +79,13 @@ def offer_table(document: Document, table: MeasuredTable) -> Offer:
     return Offer(f"The table of measurements ({len(table):,})", formats, write)
 
 
-def offer_palettes(document: Document, result: Quantization, origin: Origin) -> list[Offer]:
-    inputs = [document.project.path, *origin.others, *filter(None, [origin.saved])]
+def offer_palettes(document: Document, result: Quantization, source: Source) -> list[Offer]:
+    inputs = [document.project.path, *source.others, *filter(None, [source.saved])]
     write = partial(_write_palettes, result, _frame_name(document), inputs)
     formats = {name: OfferedFormat(each.title, each.description) for name, each in PALETTE_FORMATS.items()}
     alone = Offer("The palette of this picture", formats, partial(write, ()))
-    title = f"The palette, applied to all {len(origin.others) + 1} pictures"
-    return [Offer(title, alone.formats, partial(write, origin.others)), alone] if origin.others else [alone]
+    title = f"The palette, applied to all {len(source.others) + 1} pictures"
+    return [Offer(title, alone.formats, partial(write, source.others)), alone] if source.others else [alone]
 
 
 def _formats_for(project: Project) -> dict[str, OfferedFormat]:

@@ -29,7 +29,7 @@ NOISE = "Noise"
 
 
 @dataclass(frozen=True)
-class Origin:
+class Source:
     """Where the palette comes from, if not from this picture alone."""
 
     saved: Path | None = None
@@ -55,8 +55,8 @@ class Quantizer:
     def __init__(self, document: Document, active: Value[bool]) -> None:
         self.choices = Choices(QuantizeSettings, document.remembered)
         self.pinned: Value[tuple[str, ...]] = Value(())
-        self.origin = Value(Origin())
-        changes = self.choices, self.pinned, self.origin
+        self.source = Value(Source())
+        changes = self.choices, self.pinned, self.source
         self.analysis = FrameAnalysis(document, active, "Finding the palette", self._request, _quantize, *changes)
         self.analysis.failed = self._failed
         self.shown: Value[Quantized | None] = Value(None)
@@ -101,12 +101,12 @@ class Quantizer:
 
     def apply_saved(self, path: Path) -> None:
         self._document.tell(None)
-        self._reader.submit(lambda _: Origin(path, tuple(map(hex_code, read_palette(path)))), self.origin.set)
+        self._reader.submit(lambda _: Source(path, tuple(map(hex_code, read_palette(path)))), self.source.set)
 
     def share_with(self, paths: list[Path]) -> None:
         self._document.tell(None)
         own = self._document.project.path.resolve()
-        self.origin.set(Origin(others=tuple(path for path in paths if path.resolve() != own)))
+        self.source.set(Source(others=tuple(path for path in paths if path.resolve() != own)))
 
     def make_object(self) -> None:
         """From the highlighted swatch."""
@@ -122,13 +122,13 @@ class Quantizer:
             self._document.tell(Notice(f"No pixel has the colour {name}, so it makes no object."))
 
     def _request(self) -> Request:
-        return {**self.choices.values, "pinned": self.pinned.value, "origin": self.origin.value}
+        return {**self.choices.values, "pinned": self.pinned.value, "source": self.source.value}
 
     def _failed(self, error: Exception) -> None:
         notice = Notice.of_error(error)
         self._document.tell(notice)
         if isinstance(error, FileError):
-            self.origin.set(Origin())
+            self.source.set(Source())
         else:
             self._complaint = notice
 
@@ -169,15 +169,15 @@ class Quantizer:
 
 def _quantize(frame: Frame, request: Request, job: Job) -> Quantized:
     keywords = {**request, "progress": job.progress}
-    origin: Origin = keywords.pop("origin")
-    palette: Any = origin.colors or None
-    if origin.others:
+    source: Source = keywords.pop("source")
+    palette: Any = source.colors or None
+    if source.others:
 
         def read(path: Path) -> NDArray[Any]:
             job.progress(0)
             return read_image(path)
 
-        palette = shared_palette(chain([frame.image], map(read, origin.others)), **keywords)
+        palette = shared_palette(chain([frame.image], map(read, source.others)), **keywords)
     result = quantize(frame.image, palette=palette, **keywords)
     swatches = list(zip(map(hex_code, result.palette), result.shares.tolist(), strict=True))
     if result.noise is not None and (count := np.count_nonzero(result.noise)):

@@ -8,7 +8,7 @@ from PyQt6.QtCore import QAbstractTableModel, QModelIndex, Qt
 from PyQt6.QtWidgets import QHeaderView, QTableView, QWidget
 
 from segtrack_gui.models.events import follow
-from segtrack_gui.models.labeling.table import SUBJECTS, Measuring
+from segtrack_gui.models.labeling.tabulator import SUBJECTS, Tabulator
 from segtrack_gui.views import theme
 from segtrack_gui.views.controls import ElidedLabel, action, tool_button
 from segtrack_gui.views.layouts import column, row
@@ -19,15 +19,15 @@ ROOT = QModelIndex()
 
 
 class Rows(QAbstractTableModel):
-    def __init__(self, measuring: Measuring) -> None:
+    def __init__(self, tabulator: Tabulator) -> None:
         super().__init__()
-        self._measuring = measuring
+        self._tabulator = tabulator
         self._sorting = 0, False
         self._names: list[str] = []
         self._columns: list[Any] = []
         self.order = np.arange(0)
         """The table's row at each place on the screen."""
-        follow(self._load, measuring.table)
+        follow(self._load, tabulator.table)
 
     def place_of(self, row: int) -> int:
         return int(np.argmax(self.order == row))
@@ -51,7 +51,7 @@ class Rows(QAbstractTableModel):
             return value if isinstance(value, str) else f"{value:,}"
         if role == Role.TextAlignmentRole:
             return Align.AlignVCenter | (Align.AlignRight if index.column() else Align.AlignLeft)
-        if role == Role.BackgroundRole and self.order[index.row()] == self._measuring.pointed.value:
+        if role == Role.BackgroundRole and self.order[index.row()] == self._tabulator.pointed.value:
             return theme.shade(0.25, theme.accent())
         return None
 
@@ -60,7 +60,7 @@ class Rows(QAbstractTableModel):
         self._load()
 
     def _load(self) -> None:
-        table, (column, descending) = self._measuring.table.value, self._sorting
+        table, (column, descending) = self._tabulator.table.value, self._sorting
         self.beginResetModel()
         if table is None:
             self.order = np.arange(0)  # The headings stay, so that they do not flicker as a slider moves.
@@ -71,14 +71,14 @@ class Rows(QAbstractTableModel):
 
 
 class MeasurementTable(QWidget):
-    def __init__(self, measuring: Measuring, save: Callable[[], object]) -> None:
+    def __init__(self, tabulator: Tabulator, save: Callable[[], object]) -> None:
         super().__init__()
-        self._measuring = measuring
+        self._tabulator = tabulator
         self._following = False
-        self.subjects = chooser(SUBJECTS, measuring.subject)
+        self.subjects = chooser(SUBJECTS, tabulator.subject)
         self.save = action(self, "Save as CSV…", save, icon="mdi6.content-save-outline")
         self._note = ElidedLabel(role="muted")
-        self.rows = Rows(measuring)
+        self.rows = Rows(tabulator)
         self.view = view = QTableView()
         view.setAccessibleName("Measurements")
         view.setModel(self.rows)
@@ -102,12 +102,12 @@ class MeasurementTable(QWidget):
 
         header = row(self.subjects, (self._note, 1), tool_button(self.save, with_text=True))
         self.setLayout(column(header, view, margins=(theme.PADDING, 0, theme.PADDING, theme.GAP), gap=4))
-        follow(self._show_table, measuring.table)
-        measuring.chosen.subscribe(self._show_chosen)
-        measuring.pointed.subscribe(self._show_pointed)
+        follow(self._show_table, tabulator.table)
+        tabulator.chosen.subscribe(self._show_chosen)
+        tabulator.pointed.subscribe(self._show_pointed)
 
     def _show_table(self) -> None:
-        table = self._measuring.table.value
+        table = self._tabulator.table.value
         self.save.setEnabled(bool(table))
         empty = "" if table is None else "Nothing in this picture has a mask yet."
         self._note.setText("Sizes in pixels, and mean colours in the file's own values" if table else empty)
@@ -115,10 +115,10 @@ class MeasurementTable(QWidget):
     def _choose(self) -> None:
         if not self._following:
             cells = self.view.selectedIndexes()
-            self._measuring.choose(int(self.rows.order[cells[0].row()]) if cells else None)
+            self._tabulator.choose(int(self.rows.order[cells[0].row()]) if cells else None)
 
     def _show_chosen(self) -> None:
-        chosen = self._measuring.chosen.value
+        chosen = self._tabulator.chosen.value
         self._following = True
         if chosen is None:
             self.view.clearSelection()
@@ -127,7 +127,7 @@ class MeasurementTable(QWidget):
         self._following = False
 
     def _show_pointed(self) -> None:
-        if (pointed := self._measuring.pointed.value) is not None:
+        if (pointed := self._tabulator.pointed.value) is not None:
             self.view.scrollTo(self.rows.index(self.rows.place_of(pointed), 0))
         if viewport := self.view.viewport():
             viewport.update()

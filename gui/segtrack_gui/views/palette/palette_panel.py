@@ -8,7 +8,7 @@ from PyQt6.QtWidgets import QWidget
 from segtrack_gui.models.document import Document
 from segtrack_gui.models.events import follow
 from segtrack_gui.models.palette.comparison import Comparison
-from segtrack_gui.models.palette.quantizer import NOISE, Origin, Quantizer
+from segtrack_gui.models.palette.quantizer import NOISE, Quantizer, Source
 from segtrack_gui.views.controls import ElidedLabel, action, choose_color, outlined_button, tool_button
 from segtrack_gui.views.files.file_dialogs import choose_images, choose_palette
 from segtrack_gui.views.layouts import column, holding, row
@@ -41,22 +41,22 @@ class PalettePanel(QWidget):
             self, "More images…", share, icon="mdi6.image-multiple-outline", help="Find one palette for several images"
         )
         self.forget = action(
-            self, "Use this picture's own palette", partial(quantizer.origin.set, Origin()), icon="mdi6.close"
+            self, "Use this picture's own palette", partial(quantizer.source.set, Source()), icon="mdi6.close"
         )
-        self._origin = ElidedLabel(role="heading")
-        self._origin_row = holding(row((self._origin, 1), tool_button(self.forget)))
+        self._source = ElidedLabel(role="heading")
+        self._source_row = holding(row((self._source, 1), tool_button(self.forget)))
         buttons = (row(*map(outlined_button, pair)) for pair in ((self.compare, self.pin), (self.apply, self.share)))
-        self.setLayout(column(self._origin_row, self.form, *buttons))
-        follow(self._show_origin, quantizer.origin)
+        self.setLayout(column(self._source_row, self.form, *buttons))
+        follow(self._show_source, quantizer.source)
         quantizer.shown.subscribe(self._show_found)
 
-    def _show_origin(self) -> None:
-        origin = self._quantizer.origin.value
-        shared = f"Shared by {len(origin.others) + 1} pictures"
-        self._origin.setText(f"Using {origin.saved.name}" if origin.saved else shared)
-        self._origin_row.setHidden(origin == Origin())
+    def _show_source(self) -> None:
+        source = self._quantizer.source.value
+        shared = f"Shared by {len(source.others) + 1} pictures"
+        self._source.setText(f"Using {source.saved.name}" if source.saved else shared)
+        self._source_row.setHidden(source == Source())
         for name, field in self.form.fields.items():
-            field.setEnabled(not origin.saved or name in SAVED_PALETTE_SETTINGS)
+            field.setEnabled(not source.saved or name in SAVED_PALETTE_SETTINGS)
 
     def _show_found(self) -> None:
         if shown := self._quantizer.shown.value:

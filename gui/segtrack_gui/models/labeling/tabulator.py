@@ -15,7 +15,7 @@ from segtrack_gui.models.scenes import Highlight
 SUBJECTS = {"regions": "Regions", "objects": "Objects"}
 
 
-class Measuring:
+class Tabulator:
     def __init__(self, document: Document, segmenter: Segmenter, active: Value[bool]) -> None:
         self.shown = document.remembered.value("table", False)
         self.subject = document.remembered.value("table subject", "regions")
