@@ -9,12 +9,15 @@ from segtrack.masks import PackedMask
 def mask_to_runs(mask: PackedMask) -> list[int]:
     """Found from the mask's box alone."""
     height, width = mask.shape
-    columns, rows = np.nonzero(np.diff(mask.crop().T, axis=1, prepend=False, append=False))
+    padded = np.zeros((int(mask.box.w), int(mask.box.h) + 2), np.bool_)
+    padded[:, 1:-1] = mask.crop().T
+    columns, rows = np.divmod(np.flatnonzero(padded[:, 1:] != padded[:, :-1]), int(mask.box.h) + 1)
     edges = (columns + int(mask.box.x)) * height + rows + int(mask.box.y)
     if mask.box.h == height:  # A run that carries on in the next column has no edge.
         edges, counts = np.unique(edges, return_counts=True)
         edges = edges[counts == 1]
-    return np.diff(edges[edges < height * width], prepend=0, append=height * width).tolist()
+    ends = np.concatenate([[0], edges[edges < height * width], [height * width]])
+    return list((ends[1:] - ends[:-1]).tolist())
 
 
 def runs_to_mask(runs: NDArray[np.int64], shape: tuple[int, int]) -> PackedMask | None:

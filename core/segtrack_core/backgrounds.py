@@ -1,9 +1,9 @@
-"""A running mean and variance of each pixel's colour, and how far a frame departs from them."""
+"""Reducing frames, a running mean and variance of each pixel's colour, and how far a frame departs from them."""
 
 import numpy as np
 from numpy.typing import NDArray
 
-from segtrack_core.compiler import kernel, single
+from segtrack_core.compiler import kernel, single, unsigned
 
 Floats = NDArray[np.float32]
 
@@ -39,3 +39,25 @@ def learn_background(colors: Floats, rates: Floats, most: float, means: Floats, 
             means[pixel, channel] += rate * difference
             distance += difference * difference
         variances[pixel] += rate * (min(distance, single(most)) - variances[pixel])
+
+
+@kernel
+def average_blocks(rows: NDArray[np.uint8], channels: int, side: int, means: NDArray[np.uint8]) -> None:
+    """Fill (h, w, 3) `means` from square blocks of a picture's flattened `rows`. Its last row and column repeat."""
+    sums, last, share = np.empty(rows.shape[1], np.uint32), rows.shape[1] - channels, single(1 / (side * side))
+    for y in range(means.shape[0]):
+        sums[:] = 0
+        for down in range(side):
+            row = rows[min(y * side + down, len(rows) - 1)]
+            for place in range(len(row)):
+                sums[place] += row[place]
+        for x in range(means.shape[1]):
+            red = green = blue = 0
+            for across in range(side):
+                at = min((x * side + across) * channels, last)
+                red, green, blue = (
+                    red + sums[unsigned(at)],
+                    green + sums[unsigned(at + 1)],
+                    blue + sums[unsigned(at + 2)],
+                )
+            means[y, x, 0], means[y, x, 1], means[y, x, 2] = red * share + 0.5, green * share + 0.5, blue * share + 0.5

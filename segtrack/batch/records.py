@@ -6,7 +6,7 @@ import json
 import os
 import uuid
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -48,7 +48,7 @@ class Record:
 
     def save(self, folder: Path) -> None:
         draft = folder / RECORDS_FOLDER / f"{uuid.uuid4().hex}.draft"
-        draft.write_text(json.dumps(asdict(self)), encoding="utf-8")
+        draft.write_text(json.dumps(self, default=vars), encoding="utf-8")
         draft.replace(draft.with_name(f"{self.name}.json"))
 
     def owns(self, folder: Path, file: str) -> bool:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from contextlib import closing
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
@@ -17,6 +18,7 @@ from segtrack.media import Video, to_rgb8
 from segtrack.motion.background import Background
 from segtrack.motion.blobs import Blob, Scene, grown, whole_objects
 from segtrack.settings import MotionSettings, Progress
+from segtrack_core.backgrounds import average_blocks
 
 _WORKING_PIXELS = 320_000  # Larger frames are reduced by a whole factor. More finds smaller objects, more slowly.
 _THRESHOLDS = 6.0, 1.5  # In standard deviations, at the lowest and the highest sensitivity.
@@ -68,10 +70,11 @@ class MotionDetector:
         first = max(min(frame - _STRETCH // 2, count - _STRETCH), 0)
         indices = np.unique(np.linspace(first, min(first + _STRETCH, count) - 1, _SAMPLES).round().astype(int))
         samples = []
-        for index in indices:
-            samples.append(detector._reduced(video[index]))
-            if progress:
-                progress(len(samples) / len(indices))
+        with closing(video.frames(indices.tolist())) as images:
+            for image in images:
+                samples.append(detector._reduced(image))
+                if progress:
+                    progress(len(samples) / len(indices))
         detector._background = Background(samples)
         return detector
 
@@ -116,17 +119,17 @@ class MotionDetector:
         return Motion(self._shape, sorted(objects, key=lambda found: -found.area), swaying)
 
     def _reduced(self, frame: ArrayLike) -> NDArray[np.uint8]:
-        image = to_rgb8(frame)[..., :3]
+        image = to_rgb8(frame)
         height, width = image.shape[:2]
         if self._background and (height, width) != self._shape:
             raise InputError(f"This frame is {width}x{height}, but the first was {self._shape[1]}x{self._shape[0]}.")
         factor = math.ceil(math.sqrt(height * width / _WORKING_PIXELS))
         self._shape, self._factor = (height, width), factor
         if factor == 1:
-            return image.copy()
-        if height % factor or width % factor:  # Whole blocks are the fastest to average, and map back exactly.
-            image = np.asarray(cv2.copyMakeBorder(image, 0, -height % factor, 0, -width % factor, cv2.BORDER_REPLICATE))
-        return np.asarray(cv2.resize(image, None, fx=1 / factor, fy=1 / factor, interpolation=cv2.INTER_AREA))
+            return image[..., :3].copy()
+        reduced = np.empty((-(-height // factor), -(-width // factor), 3), np.uint8)
+        average_blocks(image.reshape(height, -1), image.shape[2], factor, reduced)  # Whole blocks map back exactly.
+        return reduced
 
     def _enlarged(self, blob: Blob) -> PackedMask | None:
         top, left = (span.start * self._factor for span in blob.window)

@@ -61,6 +61,13 @@ class _Trail:
         x, y = (np.array(self.mask.box[:2]) + self.velocity * (frame - self.frame)).tolist()
         return self.mask.box._replace(x=x, y=y)
 
+    def within_reach(self, boxes: NDArray[np.float64], frame: int) -> list[int]:
+        """Which of (n, 4) boxes are near enough to be worth a closer look."""
+        box = self.predicted(frame)
+        distances = np.hypot(*(boxes[:, :2] + boxes[:, 2:] / 2 - box.center).T)
+        lengths = np.maximum(boxes[:, 2:].max(axis=1), max(box.w, box.h, self.size))
+        return np.flatnonzero(distances < _REACH * (lengths + math.dist(box[:2], self.mask.box[:2]))).tolist()
+
     def mismatch(self, patch: PackedMask, frame: int) -> float:
         """Infinite if the patch cannot be this thing."""
         box, growth = self.predicted(frame), abs(math.log(patch.area / self.mask.area))
@@ -178,12 +185,13 @@ class _Linker:
     def _assign(self, frame: int, patches: list[PackedMask]) -> list[tuple[PackedMask, list[_Trail]]]:
         """Each patch with the trails that are in it. A patch that none explains begins a trail."""
         owners: dict[int, list[_Trail]] = {}
+        boxes = np.array([patch.box for patch in patches], float).reshape(-1, 4)
         # Objects choose before the patches on trial, or a stray part could take the whole. Hidden ones choose last.
         pairs = sorted(
             ((trail.frame < frame - 1, not trail.item), cost, rank, index)
             for rank, trail in enumerate(self.trails)
-            for index, patch in enumerate(patches)
-            if (cost := trail.mismatch(patch, frame)) < math.inf
+            for index in trail.within_reach(boxes, frame)
+            if (cost := trail.mismatch(patches[index], frame)) < math.inf
         )
         placed = set[int]()
         for _, _, rank, index in pairs:

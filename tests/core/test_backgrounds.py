@@ -1,6 +1,6 @@
 import numpy as np
 
-from segtrack_core.backgrounds import compare_with_background, learn_background
+from segtrack_core.backgrounds import average_blocks, compare_with_background, learn_background
 
 
 def arrays():
@@ -26,3 +26,13 @@ def test_learning_is_a_running_mean_with_capped_distances():
     learn_background(colors, rates, 9000.0, means, variances)
     np.testing.assert_allclose(means, expected[0], rtol=1e-4)
     np.testing.assert_allclose(variances, expected[1], rtol=1e-4)
+
+
+def test_blocks_are_averaged_with_the_edge_repeated():
+    for channels, side in (3, 2), (4, 3), (3, 7):
+        image = np.random.default_rng(0).integers(256, size=(20, 31, channels), dtype=np.uint8)
+        padded = np.pad(image[..., :3], [(0, -20 % side), (0, -31 % side), (0, 0)], "edge")
+        expected = padded.reshape(len(padded) // side, side, -1, side, 3).mean(axis=(1, 3))
+        means = np.empty(expected.shape, np.uint8)
+        average_blocks(image.reshape(20, -1), channels, side, means)
+        np.testing.assert_allclose(means, expected, atol=0.501)

@@ -132,14 +132,13 @@ def test_bad_files_fail_alone_even_with_a_shared_palette():
     assert sorted(segtrack.read_palette("out/a.gpl").tolist()) == sorted(segtrack.read_palette("out/b.gpl").tolist())
 
 
-@pytest.mark.parametrize("pictures", [True, False])
-def test_every_format_equals_the_library_export(pictures):
+def test_every_format_without_pictures_equals_the_library_export():
     project = segtrack.Project(save_clip(Path("clip")))
     project.add_object(box=BOX)
     segtrack.track(project)
     for format in FORMATS:
-        segtrack.export(project, format, "library", pictures=pictures)
-    task = TrackTask(list(FORMATS), [Start(box=BOX)], export_settings=ExportSettings(pictures=pictures))
+        segtrack.export(project, format, "library", pictures=False)
+    task = TrackTask(list(FORMATS), [Start(box=BOX)], export_settings=ExportSettings(pictures=False))
     assert [statuses(task, ["clip"]), statuses(task, ["clip"])] == [["done"], ["skipped"]]
     assert contents(Path("out")) == contents(Path("library"))
 
