@@ -138,6 +138,8 @@ def _read(path: Path) -> tuple[_Manifest, list[ProjectObject]]:
 
             def part(name: str) -> bytes:
                 _check_size(name, archive.getinfo(name).file_size)
+                if archive.getinfo(name).compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                    raise ValueError("We write no other method, and each raises errors of its own.")
                 with archive.open(name) as member:
                     return member.read(archive.getinfo(name).file_size)
 
