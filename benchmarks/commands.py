@@ -97,8 +97,9 @@ def video_rows(clip: Discs, path: Path, runs: list[tuple[str, int]]) -> Iterator
 
 
 def window(data: Data) -> None:
-    """Runs window.py, and turns its report into one table."""
-    program = [sys.executable, Path(__file__).with_name("window.py"), *data.size([], ["--case", "small"])]
+    """Runs the main cases of window.py, and turns its report into one table."""
+    cases = data.size(["start", "small", "photo", "clip"], ["start", "small"])
+    program = [sys.executable, Path(__file__).with_name("window.py"), *(f"--case={case}" for case in cases)]
     environment = {"QT_QPA_PLATFORM": "offscreen", **os.environ}
     report = subprocess.run(program, env=environment, stdout=subprocess.PIPE, text=True, check=True).stdout
     actions, notes, case = defaultdict(dict), [], ""
