@@ -63,8 +63,9 @@ class User:
         QTest.mousePress(pane, Qt.MouseButton.LeftButton, pos=start)
         QTest.mouseRelease(pane, Qt.MouseButton.LeftButton, pos=end)
         self.settle()
-        self.press("C")
-        QTest.keyClicks(self.editor.objects.category, f"{category}\r")
+        if self.editor.objects.category.currentText() != category:
+            self.press("C")
+            QTest.keyClicks(self.editor.objects.category, f"{category}\r")
         viewport.pointer.set(None)
 
     def track(self, boxes: Mapping[str, Corners]) -> None:

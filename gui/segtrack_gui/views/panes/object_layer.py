@@ -1,5 +1,6 @@
-"""The objects on one pane."""
+"""The objects on one pane. All but the selected one are kept on a layer, since most paints leave them as they are."""
 
+import math
 import time
 from collections.abc import Iterator
 from functools import partial
@@ -14,7 +15,7 @@ from segtrack_gui.tools.select import shows_box
 from segtrack_gui.views import painting
 
 FEW = 12
-"""Up to this many objects are drawn anew each time. More are kept on a layer, which fills over several paints."""
+"""Up to this many objects are drawn in one paint. More fill their layer over several."""
 SECONDS_PER_PAINT = 0.006
 """Longer fills a crowded layer in fewer paints, and holds the mouse up for longer."""
 MOST_TAGS = 40
@@ -41,32 +42,28 @@ class ObjectLayer:
         shapes = [shape for shape in scene.shapes if not shape.item.hidden]
         others = [shape for shape in shapes if shape.item is not selected]
         draw = partial(self._draw_shape, visible=visible, fill=fill, line=1, tag=len(shapes) <= MOST_TAGS)
-        if len(others) <= FEW or scene.frame.index != self._index:
+        if scene.frame.index != self._index:
             self._forget()
         self._index = scene.frame.index
-        if len(others) <= FEW:
-            for shape in others:
-                draw(painter, shape)
-        else:
-            if (wanted := (scene.shapes, selected, fill)) != self._wanted:
-                self._wanted, self._filling = wanted, (painting.clear_layer(painter, visible), iter(others))
-            layer = self._shown
-            if self._filling:
-                # The last whole layer stays in sight meanwhile, so that an edit does not make the others flicker.
-                unfinished, remaining = self._filling
-                deadline = time.monotonic() + SECONDS_PER_PAINT
-                with QPainter(unfinished) as layering:
-                    layering.setRenderHint(QPainter.RenderHint.Antialiasing)
-                    layering.setFont(painter.font())
-                    for shape in remaining:
-                        draw(layering, shape)
-                        if time.monotonic() > deadline:
-                            break
-                    else:
-                        self._shown, self._filling = unfinished, None
-                layer = self._shown or unfinished
-            if layer:
-                painter.drawImage(0, 0, layer)
+        if (wanted := (others, selected, fill)) != self._wanted:
+            self._wanted, self._filling = wanted, (painting.clear_layer(painter, visible), iter(others))
+        # The last whole layer stays in sight meanwhile, so that an edit does not make the others flicker.
+        layer = self._shown
+        if self._filling:
+            unfinished, remaining = self._filling
+            deadline = time.monotonic() + SECONDS_PER_PAINT if len(others) > FEW else math.inf
+            with QPainter(unfinished) as layering:
+                layering.setRenderHint(QPainter.RenderHint.Antialiasing)
+                layering.setFont(painter.font())
+                for shape in remaining:
+                    draw(layering, shape)
+                    if time.monotonic() > deadline:
+                        break
+                else:
+                    self._shown, self._filling = unfinished, None
+            layer = self._shown or unfinished
+        if layer and others:
+            painter.drawImage(0, 0, layer)
         for shape in shapes:
             if shape.item is selected:
                 draw(painter, shape, line=2, tag=True)

@@ -1,6 +1,7 @@
 """What the window remembers between sessions. Without a writable folder, it remembers nothing."""
 
 import json
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import TypeVar
 
@@ -13,17 +14,28 @@ Held = TypeVar("Held")
 
 class Preferences:
     def __init__(self) -> None:
-        self._file = QSettings(str(config_folder() / "window.ini"), QSettings.Format.IniFormat)
+        self._path = str(config_folder() / "window.ini")
+        self._writer = ThreadPoolExecutor(1)  # Qt waits for the disk, which may be busy for a long while.
 
     def get(self, name: str, default: Held) -> Held:
+        self.sync()
         with suppress(TypeError, ValueError):
-            if isinstance(value := json.loads(self._file.value(name)), type(default)):
+            if isinstance(value := json.loads(self._open().value(name)), type(default)):
                 return value
         return default
 
     def set(self, name: str, value: object) -> None:
-        self._file.setValue(name, json.dumps(value))
+        self._writer.submit(self._write, name, json.dumps(value))
 
     def sync(self) -> None:
-        """Write now, and read what other windows wrote."""
-        self._file.sync()
+        """Wait until all is written."""
+        self._writer.submit(lambda: None).result()
+
+    def _open(self) -> QSettings:
+        """Afresh, since each belongs to one thread. This also reads what other windows wrote."""
+        return QSettings(self._path, QSettings.Format.IniFormat)
+
+    def _write(self, name: str, text: str) -> None:
+        file = self._open()
+        file.setValue(name, text)
+        file.sync()
