@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
-from PIL import Image, ImageQt
+from PIL import ImageQt
 from PyQt6.QtCore import QPointF, Qt
 from PyQt6.QtGui import QKeySequence
 from PyQt6.QtTest import QTest
@@ -76,8 +76,6 @@ class User:
     def save(self, path: Path, widget: QWidget | None = None) -> None:
         self.settle()
         picture = ImageQt.fromqpixmap((widget or self.window).grab()).convert("RGB")
-        if path.suffix == ".png":
-            picture = picture.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=4)
         picture.save(path, optimize=True, quality=QUALITY)
 
     def close(self) -> None:
