@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from segtrack.exporters.polygons import rings
-from segtrack.mask_edits import difference, polygon_mask, union
+from segtrack.mask_edits import difference, fill_holes, polygon_mask, remove_specks, union
 from segtrack.masks import PackedMask
 from segtrack.states import State
 from segtrack_gui.models.document import Document
@@ -110,7 +110,10 @@ class Outlines:
 
 def _traced(mask: PackedMask, slack: float) -> list[Outline]:
     """The longest borders, as far as `MOST_CORNERS` allows."""
-    borders = sorted(rings(State(mask.box, mask)), key=len, reverse=True)[: MOST_CORNERS // 4]
+    # Specks and pinholes would get no corners, and tracing thousands of them holds the window up.
+    if not (tidy := remove_specks(fill_holes(mask, 4 * slack**2) or mask, slack**2)):
+        return []
+    borders = sorted(rings(State(tidy.box, tidy)), key=len, reverse=True)[: MOST_CORNERS // 4]
     while True:
         outlines = [each for each in map(partial(_simplified, slack=slack), borders) if len(each.sides) >= 3]
         if sum(len(outline.sides) for outline in outlines) <= MOST_CORNERS:
