@@ -78,3 +78,23 @@ def _placed(ring: Ring, state: State, corners: bool) -> Ring:
     headings = steps[moving] / np.abs(steps[moving])
     turns = moving[headings != np.concatenate([headings[-1:], headings[:-1]])].tolist() or [0]
     return ring[turns + turns[-1:] * (3 - len(turns))] + np.array([columns.start, rows.start], np.int32)
+
+
+def is_hole(ring: Ring) -> bool:
+    return cv2.contourArea(ring, oriented=True) > 0
+
+
+def nearly_straight_sides(ring: Ring, slack: float) -> list[NDArray[np.int32]]:
+    """Cut a ring at its corners, by Douglas and Peucker's method. It starts farthest out, which is surely at one."""
+    ring = np.roll(ring, -int(np.hypot(*(ring - ring.mean(axis=0)).T).argmax()), axis=0)
+    points = np.vstack([ring, ring[0]]) @ np.array([1, 1j])
+    sides, waiting = [], [(0, len(ring))]
+    while waiting:
+        start, end = waiting.pop()
+        offsets, chord = points[start:end] - points[start], points[end] - points[start]
+        strays = np.abs((offsets / chord).imag * abs(chord) if chord else offsets)
+        if strays.max() > slack:
+            waiting += [(start + int(strays.argmax()), end), (start, start + int(strays.argmax()))]
+        else:
+            sides.append(ring[start:end])
+    return sides

@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from segtrack.exporters.polygons import rings
+from segtrack.exporters.polygons import is_hole, nearly_straight_sides, rings
 from segtrack.mask_edits import difference, fill_holes, polygon_mask, remove_specks, union
 from segtrack.masks import PackedMask
 from segtrack.states import State
@@ -122,17 +122,5 @@ def _traced(mask: PackedMask, slack: float) -> list[Outline]:
 
 
 def _simplified(border: NDArray[np.int32], slack: float) -> Outline:
-    """Douglas and Peucker's method, from the point farthest out, which is surely a corner."""
-    points = border @ np.array([1, 1j])
-    points = np.roll(points, -int(np.abs(points - points.mean()).argmax()))
-    points = np.append(points, points[0])
-    sides, waiting = [], [(0, len(points) - 1)]
-    while waiting:
-        start, end = waiting.pop()
-        offsets, chord = points[start:end] - points[start], points[end] - points[start]
-        strays = np.abs((offsets / chord).imag * abs(chord) if chord else offsets)
-        if strays.max() > slack:
-            waiting += [(start + int(strays.argmax()), end), (start, start + int(strays.argmax()))]
-        else:
-            sides.append([(point.real, point.imag) for point in points[start:end].tolist()])
-    return Outline(sides, is_hole=bool((points[:-1].conj() * points[1:]).imag.sum() > 0))
+    sides = [[(x, y) for x, y in side.tolist()] for side in nearly_straight_sides(border, slack)]
+    return Outline(sides, is_hole(border))
