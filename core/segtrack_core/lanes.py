@@ -133,7 +133,6 @@ def _function(on_floats: Any, on_integers: Any) -> Callable[[Lanes, Lanes], Lane
 minimum = _function(_float_choice("<"), _llvm("smin"))
 maximum = _function(_float_choice(">"), _llvm("smax"))
 saturating_sub = _function(None, _llvm("ssub.sat"))
-saturating_add = _function(None, _llvm("sadd.sat"))
 
 
 def _address(context: Any, builder: Any, array_type: Any, array: Any, index: Any) -> Any:
