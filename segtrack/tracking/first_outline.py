@@ -22,9 +22,7 @@ def first_outline(frame: NDArray[np.uint8], box: Box) -> PackedMask:
     """The segmenter's selection for the box, or the whole box if nothing in it stands out."""
     shape = frame.shape[0], frame.shape[1]
     patch = Patch.around(box, max(MARGIN * math.sqrt(box.w * box.h), LEAST_MARGIN), shape, SAMPLES)
-    zoom_x, zoom_y = patch.zoom
-    inner = Box((box.x - patch.x) * zoom_x, (box.y - patch.y) * zoom_y, box.w * zoom_x, box.h * zoom_y)
-    mask = None
+    inner, mask = patch.in_samples(box), None
     if min(inner.w, inner.h) >= 2:
         mask = patch.pack(plane(segment(patch.sample(frame)).select(box=inner)))
     return (

@@ -25,6 +25,10 @@ FIRST_LESSON = 40_000
 FIRST_RATE = 0.01
 
 
+def to_lab(pixels: NDArray[np.uint8]) -> Plane:
+    return plane(cv2.cvtColor(pixels, cv2.COLOR_RGB2Lab))
+
+
 def describe(lab: Plane) -> NDArray[np.float32]:
     """(rows, columns, 13): the colour of each sample, and the colour and the texture around it at two scales."""
     colors = cv2.transform(lab, _TO_INPUTS)

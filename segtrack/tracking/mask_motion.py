@@ -14,9 +14,8 @@ FINE_FLOW_SAMPLES = 8000
 BLOCK, STRIDE, CHECK_STRIDE = 6, 3, 5
 # Flow that misses its start by this many samples, followed back and forth, is half trusted.
 ROUND_TRIP = 1.5
-# The background's motion is fitted to one sample in so many each way, and needs this many of them.
-FIT_STEP = 6
-LEAST_FITTED = 20
+# An affine motion is fitted to at most so many samples, and needs this many. With fewer, it is their mean shift.
+MOST_FITTED, LEAST_FITTED = 400, 20
 # Motion against the background is counted in a square of bins, which are narrower for slow motion.
 BINS = 32
 BINS_PER_ROOT_SAMPLE = 4.0
@@ -27,31 +26,56 @@ BALANCE = 0.7
 MOST_ODDS = 3.0
 
 
+class Memory(NamedTuple):
+    """A patch of the last frame."""
+
+    pixels: NDArray[np.uint8]
+    chances: Plane
+    tenure: Plane
+    """From 0 to 1: how long each sample has been a part of the object, on the whole."""
+
+
 class Motion(NamedTuple):
     carried: Plane
     """The last frame's chances, moved to where their pixels are now."""
+    tenure: Plane
+    """Moved likewise."""
     trust: Plane
     """From 0 to 1. It is low where pixels were hidden, or the flow is wrong."""
     odds: Plane
     """The log-odds that a sample is the object, by how it moves."""
+    rigid_cues: list[Plane]
+    """How well each sample is explained if it moved with the background as a whole, and if with the object."""
     shift: tuple[float, float]
     """The object's mean motion, in samples."""
 
 
-def follow_motion(before: NDArray[np.uint8], after: NDArray[np.uint8], chances: Plane) -> Motion:
-    """Compare two grey patches of one size. `chances` outlines the object in the first."""
+def follow_motion(memory: Memory, pixels: NDArray[np.uint8]) -> Motion:
+    """Compare the last frame's patch with one of the same size in this frame."""
+    before, after = _gray(memory.pixels), _gray(pixels)
     back, forth = _flow(after, before, STRIDE), _flow(before, after, CHECK_STRIDE)
     columns, rows = (np.arange(count, dtype=np.float32) for count in after.shape[::-1])
     places = plane(cv2.merge(np.meshgrid(columns, rows)))
     sources = places + back
-
-    def fetched(values: Plane) -> Plane:
-        return plane(cv2.remap(values, sources, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE))
-
-    carried, miss = fetched(chances), fetched(forth) + back
-    trust = plane(1 / (1 + (miss[..., 0] ** 2 + miss[..., 1] ** 2) / ROUND_TRIP**2))
+    stacked = cv2.merge([forth, memory.chances, memory.tenure])
+    fetched = cv2.remap(stacked, sources, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    miss_x, miss_y, carried, tenure = map(plane, cv2.split(fetched))
+    trust = plane(1 / (1 + ((miss_x + back[..., 0]) ** 2 + (miss_y + back[..., 1]) ** 2) / ROUND_TRIP**2))
     across, down, *_ = cv2.mean(back, (carried > 0.5).view(np.uint8))
-    return Motion(carried, trust, _odds(places, sources, carried, trust), (-across, -down))
+
+    camera = _affine(places, sources, (carried < 0.1) & (trust > 0.5))
+    body = _affine(places, sources, (carried * tenure > 0.5 * np.max(carried * tenure)) & (trust > 0.3))
+    against_camera, against_body = (sources - plane(cv2.transform(places, each)) for each in (camera, body))
+    cues = [
+        *_rigid_cues(memory, pixels, camera, against_camera),
+        *_rigid_cues(memory, pixels, body, against_body),
+        _speed(against_camera - against_body),
+    ]
+    return Motion(carried, tenure, trust, _odds(against_camera, carried, trust), cues, (-across, -down))
+
+
+def _gray(pixels: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    return np.asarray(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), np.uint8)
 
 
 def _flow(start: NDArray[np.uint8], end: NDArray[np.uint8], stride: int) -> NDArray[np.float32]:
@@ -63,20 +87,37 @@ def _flow(start: NDArray[np.uint8], end: NDArray[np.uint8], stride: int) -> NDAr
     return plane(search.calc(start, end, None))  # type: ignore[call-overload]
 
 
-def _odds(places: Plane, sources: Plane, carried: Plane, trust: Plane) -> Plane:
-    """Compare histograms of the object's and the background's motion, less an affine fit to the background's."""
-    grid = np.s_[::FIT_STEP, ::FIT_STEP]
-    behind = (carried[grid] < 0.1) & (trust[grid] > 0.5)
-    if np.count_nonzero(behind) < LEAST_FITTED:
-        return np.zeros_like(trust)
-    camera, _ = cv2.estimateAffine2D(
-        places[grid][behind], sources[grid][behind], ransacReprojThreshold=1, maxIters=100, refineIters=3
+def _affine(places: Plane, sources: Plane, chosen: NDArray[np.bool_]) -> Plane:
+    """The 2x3 map from places to sources that most of the chosen samples agree on."""
+    indices = np.flatnonzero(chosen)
+    starts, ends = (each.reshape(-1, 2)[indices[:: 1 + len(indices) // MOST_FITTED]] for each in (places, sources))
+    if len(starts) >= LEAST_FITTED:
+        fit, _ = cv2.estimateAffine2D(starts, ends, ransacReprojThreshold=1, maxIters=60, refineIters=3)
+        if fit is not None and np.isfinite(fit).all():
+            return plane(fit)
+    return plane(np.column_stack([np.eye(2), (ends - starts).sum(0) / max(len(starts), 1)]))
+
+
+def _rigid_cues(memory: Memory, pixels: NDArray[np.uint8], affine: Plane, remainder: Plane) -> list[Plane]:
+    """The flow that an affine motion leaves over, the change of colour under it, and the chances that it carries."""
+    flags, size = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, pixels.shape[1::-1]
+    expected, chances = (
+        cv2.warpAffine(values, affine, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
+        for values in (memory.pixels[..., :3], memory.chances)
     )
-    if camera is None:
-        return np.zeros_like(trust)
-    # Flow is smooth, so every other sample tells as much.
-    half = np.s_[::2, ::2]
-    across, down = cv2.split(sources[half] - cv2.transform(places[half], camera))
+    change = _gray(np.asarray(cv2.absdiff(expected, pixels[..., :3]), np.uint8))
+    return [_speed(remainder), plane(np.sqrt(plane(change)) / 4 - 1), plane(chances) * 2 - 1]
+
+
+def _speed(flow: Plane) -> Plane:
+    """On a scale from -1 to 3, which is finest for slow motion."""
+    return np.minimum(np.sqrt(np.sqrt(flow[..., 0] ** 2 + flow[..., 1] ** 2)), 4) - 1
+
+
+def _odds(flow: Plane, carried: Plane, trust: Plane) -> Plane:
+    """Compare histograms of the object's and the background's motion."""
+    half = np.s_[::2, ::2]  # Flow is smooth, so every other sample tells as much.
+    across, down = cv2.split(flow[half])
     stretch = BINS_PER_ROOT_SAMPLE / np.sqrt(np.sqrt(across**2 + down**2) + 1e-3)
     column, row = (np.clip(part * stretch + (BINS + 1) / 2, 0, BINS - 1).astype(np.intp) for part in (across, down))
     bins, weights = row * BINS + column, 4 * trust[half]

@@ -46,6 +46,11 @@ class Patch(NamedTuple):
         """Samples per pixel, across and down."""
         return self.columns / self.w, self.rows / self.h
 
+    def in_samples(self, box: Box) -> Box:
+        """Where a box in the frame lies on the grid."""
+        zoom_x, zoom_y = self.zoom
+        return Box((box.x - self.x) * zoom_x, (box.y - self.y) * zoom_y, box.w * zoom_x, box.h * zoom_y)
+
     def moved(self, across: float, down: float) -> Self:
         """As far as the frame allows."""
         height, width = self.frame_shape

@@ -88,3 +88,24 @@ def test_an_object_inside_a_given_mask_gives_way_to_it(tmp_path):
     track(project)
     assert (boxed.states[0].box, boxed.states[0].mask) == ((38, 48, 24, 24), None)
     assert np.array_equal(given.states[0].mask, square(50, 60, 20))
+
+
+def test_frames_may_gain_and_lose_an_alpha_channel():
+    truths = [disc(50 + 2 * step, 60) for step in range(4)]
+    frames = [painted(ground(), truth) for truth in truths]
+    frames[1::2] = [cv2.cvtColor(frame, cv2.COLOR_RGB2RGBA) for frame in frames[1::2]]
+    assert worst_overlap(truths, frames) > 0.9
+
+
+def test_scenery_of_the_objects_look_is_left_behind():
+    noise = np.random.default_rng(0).integers(-50, 50, size=(2, 40, 66, 1))
+    scene, skin = (cv2.resize(np.clip(each + BLUE, 0, 255).astype(np.uint8), SHAPE[::-1]) for each in noise)
+    scene = np.where(square(110, 88, 22)[..., None], scene, ground())
+    truths = [disc(30 + 4 * step, 55, 18) for step in range(36)]
+    frames = [np.where(truth[..., None], np.roll(skin, 4 * step, 1), scene) for step, truth in enumerate(truths)]
+    assert worst_overlap(truths, frames) > 0.8
+
+
+def test_an_object_at_rest_keeps_its_outline():
+    truth = disc(60, 60, 20) | line((60, 60), (110, 40), 4)
+    assert worst_overlap([truth] * 120, [painted(ground(seed=step), truth) for step in range(120)]) > 0.95
