@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from segtrack.boxes import Box
 from segtrack.masks import PackedMask
 from segtrack.tracking.first_outline import first_outline, stretched
+from segtrack.tracking.geometry import scaled
 from segtrack.tracking.mask_cues import MOST_LOOKS, View, gather_cues, guess, view_of
 from segtrack.tracking.mask_looks import Looks, describe, to_lab
 from segtrack.tracking.mask_motion import Memory, Motion, follow_motion
@@ -40,6 +41,11 @@ AREA_MEMORY = 0.95
 # A box with this confidence overrules a mask that has less than this share of its area inside it.
 SURE_BOX = 0.9
 STRAYED = 0.15
+# One with this confidence, enlarged by this factor, drops loose parts outside it with under this share of the area of
+# those inside. Dropping more keeps a neighbour's head out of the mask, and loses a foot that swings out.
+FAIR_BOX = 0.75
+BOX_ROOM = 1.2
+LOOSE_SHARE = 0.2
 
 
 class _Outline(NamedTuple):
@@ -106,7 +112,10 @@ class Outliner:
         (across, down), (zoom_x, zoom_y) = motion.shift, patch.zoom
         self._velocity = patch.x - self._patch.x + across / zoom_x, patch.y - self._patch.y + down / zoom_y
         cues = gather_cues(view, motion, box, confidence, self._shape_cue)
-        return _outline(view, self.judge(patch, cues), motion.tenure)
+        odds = self.judge(patch, cues)
+        if box and confidence >= FAIR_BOX:
+            odds = _without_strays(odds, patch.in_samples(scaled(box, BOX_ROOM, BOX_ROOM)))
+        return _outline(view, odds, motion.tenure)
 
     def _holds(self, outline: _Outline, box: Box | None, confidence: float) -> bool:
         assert outline.mask
@@ -157,6 +166,15 @@ def _outline(view: View, odds: Plane, tenure: Plane) -> _Outline:
     if view.pixels.shape[2] == 4:
         chances[view.pixels[..., 3] == 0] = 0
     return _Outline(view, chances, chances + TENURE_MEMORY * (tenure - chances), view.patch.pack(chances))
+
+
+def _without_strays(odds: Plane, box: Box) -> Plane:
+    """Turn against the small parts that do not touch a box."""
+    count, parts, figures, _ = cv2.connectedComponentsWithStats((odds > 0).view(np.uint8))
+    areas, is_held = figures[:, cv2.CC_STAT_AREA], np.bincount(parts[box.slices].ravel(), minlength=count) > 0
+    is_stray = ~is_held & (areas < LOOSE_SHARE * areas[1:][is_held[1:]].sum())
+    is_stray[0] = False
+    return np.where(is_stray[parts], -odds, odds) if is_stray.any() else odds
 
 
 def _share_inside(mask: PackedMask, box: Box) -> float:

@@ -109,3 +109,10 @@ def test_scenery_of_the_objects_look_is_left_behind():
 def test_an_object_at_rest_keeps_its_outline():
     truth = disc(60, 60, 20) | line((60, 60), (110, 40), 4)
     assert worst_overlap([truth] * 120, [painted(ground(seed=step), truth) for step in range(120)]) > 0.95
+
+
+def test_a_speck_of_the_objects_color_that_flies_beside_it_is_left_out():
+    truths = [disc(40 + 3 * step, 60, 20) for step in range(20)]
+    specks = [disc(40 + 3 * step, 60 + max(60 - 4 * step, 30), 4) for step in range(20)]
+    frames = [painted(ground(), truth | speck) for truth, speck in zip(truths, specks, strict=True)]
+    assert worst_overlap(truths, frames) > 0.98
