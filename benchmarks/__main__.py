@@ -41,7 +41,7 @@ def describe_machine() -> str:
     details = Path("/proc/cpuinfo").read_text() if sys.platform == "linux" else ""
     name = re.search(r"model name\s*: (.*)", details)
     vectors = [flag for flag in ("avx2", "avx512f", "asimd") if flag in details.split()]
-    hardware = [name[1] if name else platform.processor(), f"{os.cpu_count()} cores", *vectors]
+    hardware = [name[1] if name else platform.processor(), f"{os.process_cpu_count()} cores", *vectors]
     versions = sorted({f"{each.name} {each.version}" for each in distributions() if re.fullmatch(PACKAGES, each.name)})
     return f"{', '.join(hardware)}; {platform.system()}; Python {platform.python_version()}.\n{', '.join(versions)}."
 

@@ -18,7 +18,7 @@ from benchmarks.timing import race
 from segtrack import cluster
 
 BLOBS = 12
-Method = Callable[[np.ndarray, np.ndarray], Any]
+type Method = Callable[[np.ndarray, np.ndarray], Any]
 """Takes points and their true labels. Gives labels, or a score."""
 
 

@@ -5,7 +5,7 @@ import string
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,8 +15,7 @@ from scipy.io import loadmat
 import segtrack
 from benchmarks.scores import UNJUDGED
 
-Picture = NDArray[np.uint8]
-Item = TypeVar("Item")
+type Picture = NDArray[np.uint8]
 QUICK_ITEMS, QUICK_FRAMES = 2, 60
 
 
@@ -38,7 +37,7 @@ class Data:
     """For generated inputs. It lasts for the whole run."""
     quick: bool = False
 
-    def size(self, full: Item, quick: Item) -> Item:
+    def size[Item](self, full: Item, quick: Item) -> Item:
         return quick if self.quick else full
 
     def bsds_paths(self) -> list[Path]:
@@ -102,7 +101,7 @@ class Data:
     def _find(self, *patterns: str) -> list[Path]:
         return sorted(path for pattern in patterns for path in self.folder.glob(pattern) if path.name[0] != ".")
 
-    def _some(self, items: list[Item], what: str, subfolder: str) -> list[Item]:
+    def _some[Item](self, items: list[Item], what: str, subfolder: str) -> list[Item]:
         if not items:
             raise MissingData(f"there is no {what} in {self.folder / subfolder}.")
         return items[: self.size(None, QUICK_ITEMS)]

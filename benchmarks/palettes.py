@@ -16,8 +16,8 @@ from benchmarks.tables import duration, print_table
 from benchmarks.timing import race
 from segtrack.settings import QuantizeSettings
 
-Result = tuple[NDArray[np.number], NDArray[np.integer]]
-Quantizer = Callable[[int, Picture], Result]
+type Result = tuple[NDArray[np.number], NDArray[np.integer]]
+type Quantizer = Callable[[int, Picture], Result]
 
 
 def ours(count: int, image: Picture, **settings: object) -> Result:

@@ -9,7 +9,7 @@ from scipy.stats import entropy
 
 from segtrack import Box
 
-Mask = NDArray[np.bool_]
+type Mask = NDArray[np.bool_]
 MOVING, UNJUDGED = 255, (85, 170)
 """CDnet's labels. The others, still ground and shadow, count as background."""
 

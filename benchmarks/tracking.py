@@ -14,7 +14,7 @@ from benchmarks.tables import figure, print_table
 from benchmarks.timing import timed
 from segtrack import Box, State, Tracker
 
-Follower = Callable[..., list[State]]
+type Follower = Callable[..., list[State]]
 """Takes frames and a box or a mask. Gives a state for each frame, the first included."""
 CLEAR_LEAD = 0.05
 """A smaller difference in AUC on one clip counts as a draw."""
@@ -88,7 +88,7 @@ def lost(data: Data) -> None:
             frames, truths = clip.frames[first:][: AFTER.stop], clip.truths[first:][: AFTER.stop]
             if len(frames) < AFTER.stop or np.isnan(truths).any():
                 continue
-            frames[ABSENT] = map(without_object, frames[ABSENT], truths[ABSENT])
+            frames[ABSENT] = map(without_object, frames[ABSENT], truths[ABSENT], strict=True)
             found = [state.box for state in follower(frames, truths[0])]
             is_lost = np.array([box is None for box in found])
             is_back = np.median(box_ious(found[AFTER], truths[AFTER])) > FOUND_IOU
@@ -115,7 +115,8 @@ def masks(data: Data) -> None:
         for name, start in ("From a box", {"box": box}), ("From a mask", {"mask": clip.truths[0]}):
             states, rate = follow(ours, clip.frames, **start)
             # DAVIS judges neither the first frame nor the last.
-            rows[-1][name] = np.mean(list(map(mask_iou, (state.mask for state in states), clip.truths))[1:-1])
+            scores = [mask_iou(state.mask, truth) for state, truth in zip(states, clip.truths, strict=True)]
+            rows[-1][name] = np.mean(scores[1:-1])
             rates[name].append(rate)
         for name, follower in rivals.items():
             rates[name].append(follow(follower, clip.frames[:CSRT_TIMED_FRAMES], box=box)[1])

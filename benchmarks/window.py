@@ -60,7 +60,7 @@ class User:
         timer.stop()
         if (notice := self.window.workspace.notice.value) and notice.is_problem:
             sys.exit(notice.text)
-        return 1000 * (beats[-1] - beats[0]), 1000 * max(map(float.__sub__, beats[1:], beats))
+        return 1000 * (beats[-1] - beats[0]), 1000 * max(map(float.__sub__, beats[1:], beats, strict=False))
 
     def report(self, title: str, *runs: tuple[float, float]) -> None:
         stall = max(run[1] for run in runs)

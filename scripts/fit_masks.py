@@ -33,7 +33,7 @@ RATE = 4e-3
 KEPT_LESSONS = 7000
 LEVELS_PER_UNIT = 40  # Lessons are kept in bytes.
 
-Lesson = tuple[NDArray[np.int8], NDArray[np.uint8]]
+type Lesson = tuple[NDArray[np.int8], NDArray[np.uint8]]
 """The cues of a patch, and its true mask."""
 
 

@@ -30,7 +30,7 @@ VARIATIONS = 3  # Of each picture, in each pass.
 PASSES = 3
 SAMPLING = 4.0  # A border's chance of becoming an example, per square root of the information at stake.
 
-Cost = Callable[[NDArray[np.float32]], NDArray[np.float32]]
+type Cost = Callable[[NDArray[np.float32]], NDArray[np.float32]]
 
 
 def information(counts: NDArray[np.floating]) -> NDArray[np.floating]:

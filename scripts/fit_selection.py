@@ -36,7 +36,7 @@ REPEATS = 3  # Of each outlined object in a pass, as there are few.
 GOOD_ENOUGH = 0.93
 PATCH_SAMPLING, PIXEL_SAMPLING = 120, 0.06
 
-Mask = NDArray[np.bool_]
+type Mask = NDArray[np.bool_]
 
 
 @dataclass

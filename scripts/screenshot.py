@@ -16,7 +16,7 @@ from PyQt6.QtWidgets import QDialog, QWidget
 from segtrack_gui.application import start_application
 from segtrack_gui.main_window import MainWindow
 
-Corners = tuple[tuple[float, float], tuple[float, float]]
+type Corners = tuple[tuple[float, float], tuple[float, float]]
 
 ROOT = Path(__file__).resolve().parents[1]
 BALLOONS = ((148, 36), (358, 304)), ((408, 138), (544, 312))

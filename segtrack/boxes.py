@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from segtrack.errors import InputError
 
-Point = tuple[float, float]
+type Point = tuple[float, float]
 """X and y."""
 
 
@@ -19,7 +19,7 @@ class Box(NamedTuple):
     h: float
 
     @classmethod
-    def between(cls, corner: Point, opposite: Point) -> "Box":
+    def between(cls, corner: Point, opposite: Point) -> Box:
         (left, right), (top, bottom) = (sorted(pair) for pair in zip(corner, opposite, strict=True))
         return cls(left, top, right - left, bottom - top)
 
@@ -35,22 +35,22 @@ class Box(NamedTuple):
         )
         return slice(top, bottom), slice(left, right)
 
-    def intersection(self, other: "Box") -> "Box | None":
+    def intersection(self, other: Box) -> Box | None:
         left, top = max(self.x, other.x), max(self.y, other.y)
         right, bottom = min(self.x + self.w, other.x + other.w), min(self.y + self.h, other.y + other.h)
         return Box(left, top, right - left, bottom - top) if right > left and bottom > top else None
 
-    def union(self, other: "Box") -> "Box":
+    def union(self, other: Box) -> Box:
         """The smallest box around both."""
         far = max(self.x + self.w, other.x + other.w), max(self.y + self.h, other.y + other.h)
         return Box.between((min(self.x, other.x), min(self.y, other.y)), far)
 
-    def iou(self, other: "Box") -> float:
+    def iou(self, other: Box) -> float:
         """The area that both cover, as a share of the area that either does."""
         shared = common.w * common.h if (common := self.intersection(other)) else 0
         return shared and shared / (self.w * self.h + other.w * other.h - shared)
 
-    def clipped(self, shape: tuple[int, ...]) -> "Box | None":
+    def clipped(self, shape: tuple[int, ...]) -> Box | None:
         """The part inside a frame of this (height, width), or None if that is less than a pixel wide or high."""
         left, top = max(self.x, 0), max(self.y, 0)
         right, bottom = min(self.x + self.w, shape[1]), min(self.y + self.h, shape[0])
@@ -61,7 +61,7 @@ def box_in_frame(values: Iterable[float], shape: tuple[int, ...]) -> Box:
     """Check a box that a user gave, and clip it to the frame."""
     try:
         box = Box(*map(float, values))
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise InputError(f"A box is four numbers (x, y, width, height), not {values!r}.") from None
     text = ",".join(f"{value:g}" for value in box)
     if not all(map(math.isfinite, box)) or min(box.w, box.h) < 1:

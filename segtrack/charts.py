@@ -31,7 +31,7 @@ class Axis(NamedTuple):
     ticks: tuple[float, ...] = ()
 
     @classmethod
-    def over(cls, label: str, values: NDArray[np.number], ticks: int = 5) -> "Axis":
+    def over(cls, label: str, values: NDArray[np.number], ticks: int = 5) -> Axis:
         """Holds the finite `values` with a margin, and has about this many round ticks."""
         finite = values[np.isfinite(values)]
         low, high = (float(finite.min()), float(finite.max())) if finite.size else (0, 0)

@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field
 
-Action = Callable[[], object]
+type Action = Callable[[], object]
 
 MOST_STEPS = 1000
 

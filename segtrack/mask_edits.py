@@ -14,7 +14,7 @@ from segtrack.boxes import Box
 from segtrack.errors import InputError
 from segtrack.masks import MaskLike, PackedMask, mask_in_frame
 
-Points = Iterable[tuple[float, float]]
+type Points = Iterable[tuple[float, float]]
 
 SPECK_SHARE = 0.05
 """Of the largest part. More would also take real parts, such as a foot that shows behind a post."""

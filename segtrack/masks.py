@@ -26,7 +26,7 @@ class PackedMask:
     @classmethod
     def pack(
         cls, pixels: NDArray[np.bool_], shape: tuple[int, int] | None = None, origin: tuple[int, int] = (0, 0)
-    ) -> "PackedMask | None":
+    ) -> PackedMask | None:
         """Pack a whole mask, or a crop whose corner is at (x, y) `origin` in a frame of `shape`. None if empty."""
         x, y, width, height = cv2.boundingRect(np.ascontiguousarray(pixels).view(np.uint8))
         if width == 0:
@@ -37,12 +37,12 @@ class PackedMask:
         return cls.from_rows(shape, box, int(np.count_nonzero(crop)), np.packbits(crop, axis=1))
 
     @classmethod
-    def from_rows(cls, shape: tuple[int, int], box: Box, area: int, rows: NDArray[np.uint8]) -> "PackedMask":
+    def from_rows(cls, shape: tuple[int, int], box: Box, area: int, rows: NDArray[np.uint8]) -> PackedMask:
         """From the bits in a tight box, each row padded to whole bytes. Nothing is checked."""
         return cls(shape, box, area, zlib.compress(rows.tobytes(), level=int(rows.size > _MOST_PLAIN_BYTES)))
 
     @classmethod
-    def from_bits(cls, shape: tuple[int, int], box: Box, bits: bytes) -> "PackedMask":
+    def from_bits(cls, shape: tuple[int, int], box: Box, bits: bytes) -> PackedMask:
         """From stored bits. Raises `ValueError` unless they unpack to exactly the box, which must lie in the frame."""
         size, stream = int(box.h) * -(-int(box.w) // 8), zlib.decompressobj()
         if box.clipped(shape) != box or len(rows := stream.decompress(bits, size + 1)) != size or not stream.eof:
@@ -75,7 +75,7 @@ class PackedMask:
         return math.degrees(math.atan2(2 * moments["mu11"], moments["mu20"] - moments["mu02"]) / 2)
 
 
-MaskLike = ArrayLike | PackedMask
+type MaskLike = ArrayLike | PackedMask
 
 
 def mask_in_frame(mask: MaskLike, shape: tuple[int, ...]) -> PackedMask:

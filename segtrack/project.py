@@ -19,8 +19,10 @@ from segtrack.masks import MaskLike
 from segtrack.media import Video, open_video
 from segtrack.overlays import object_color
 from segtrack.states import State, merged_states
+lazy from segtrack.labels import region_masks
+lazy from segtrack.project_files import load_project, save_project
 
-Color = tuple[int, int, int]
+type Color = tuple[int, int, int]
 
 UNCLASSIFIED = "object"
 
@@ -64,20 +66,16 @@ class Project:
     @classmethod
     def load(
         cls, path: str | os.PathLike[str], media: str | os.PathLike[str] | None = None, accept_changed: bool = False
-    ) -> "Project":
+    ) -> Project:
         """Open a saved project.
 
         Raises `MediaMissingError` if its media has moved; give the new place as `media`. Raises `MediaChangedError`
         if the media is not what the project was saved with, unless `accept_changed`.
         """
-        from segtrack.project_files import load_project
-
         return load_project(Path(path), None if media is None else Path(media), accept_changed)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a .segtrack file, in one step: whatever happens, an earlier one is replaced whole or not at all."""
-        from segtrack.project_files import save_project
-
         save_project(self, Path(path))
 
     def subscribe(self, listener: Callable[[], object]) -> None:
@@ -92,7 +90,7 @@ class Project:
         self.history = self.history or History(self._announce)
         return self.history
 
-    def snapshot(self) -> "Project":
+    def snapshot(self) -> Project:
         """A cheap copy that later changes do not touch, for another thread to read. It shares the video."""
         frozen = copy.copy(self)
         frozen.objects = [replace(item, states=dict(item.states)) for item in self.objects]
@@ -118,8 +116,6 @@ class Project:
 
     def add_regions(self, labels: NDArray[np.integer], frame: int = 0, category: str = "region") -> list[ProjectObject]:
         """Add one object for each label from 0 up, in order. Negative labels belong to no object."""
-        from segtrack.labels import region_masks  # Needs the kernels, which take a while to load.
-
         self.video.check_frame(frame)
         masks = region_masks(labels, self.video.shape)
         return self.add_objects((None, category, {frame: State(mask.box, mask, keyframe=True)}) for mask in masks)

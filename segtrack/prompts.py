@@ -9,7 +9,7 @@ from segtrack.boxes import Box
 from segtrack.masks import PackedMask
 from segtrack.segmentation import Segmentation
 
-Pixel = tuple[int, int]
+type Pixel = tuple[int, int]
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,17 +24,17 @@ class Prompt:
     """Whether each marked pixel is inside."""
 
     @classmethod
-    def of_mask(cls, mask: PackedMask | None) -> "Prompt":
+    def of_mask(cls, mask: PackedMask | None) -> Prompt:
         return cls(mask, mask)
 
-    def marked(self, regions: Segmentation, pixels: Iterable[Pixel], inside: bool) -> "Prompt":
+    def marked(self, regions: Segmentation, pixels: Iterable[Pixel], inside: bool) -> Prompt:
         return replace(self, sides={**self.sides, **dict.fromkeys(pixels, inside)})._selected(regions)
 
-    def enclosed(self, regions: Segmentation, box: Box) -> "Prompt":
+    def enclosed(self, regions: Segmentation, box: Box) -> Prompt:
         """The box takes the place of an earlier box or mask, and the marks stay."""
         return replace(self, start=None, box=box)._selected(regions)
 
-    def with_regions(self, regions: Segmentation, pixels: Iterable[Pixel], inside: bool) -> "Prompt":
+    def with_regions(self, regions: Segmentation, pixels: Iterable[Pixel], inside: bool) -> Prompt:
         """Add or take away exactly the regions that hold these pixels."""
         labels = regions.labels
         mask = self.mask.unpack() if self.mask else np.zeros(labels.shape, np.bool_)
@@ -44,7 +44,7 @@ class Prompt:
         mask[touched[labels]] = inside
         return Prompt.of_mask(PackedMask.pack(mask))
 
-    def _selected(self, regions: Segmentation) -> "Prompt":
+    def _selected(self, regions: Segmentation) -> Prompt:
         inside, outside = ([pixel for pixel, side in self.sides.items() if side == wanted] for wanted in (True, False))
         if not (inside or self.box or self.start):
             return replace(self, mask=None)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -17,9 +17,7 @@ from segtrack.overlays import distinct_colors_for
 from segtrack.regions.analysis import Survey, build_tree, filter_image, reduce_image, reduced_settings
 from segtrack.regions.tree import RegionTree
 from segtrack.settings import FilterSettings, Progress, SegmentSettings
-
-if TYPE_CHECKING:
-    from segtrack.selecting.selector import Selector
+lazy from segtrack.selecting.selector import Selector
 
 VIEWS = {"means": "Mean colours", "borders": "Borders", "distinct": "Distinct colours", "filtered": "Filtered"}
 _LEAST_DRAFTED = 1_500_000  # Pixels. A smaller image is finished so soon that a draft would only delay it.
@@ -33,9 +31,7 @@ class _Selection:
     overview: Survey | None
 
     @cached_property
-    def selector(self) -> "Selector":
-        from segtrack.selecting.selector import Selector
-
+    def selector(self) -> Selector:
         return Selector(self.image, self.overview)
 
 
@@ -60,7 +56,7 @@ class Segmentation:
         tree, wanted = self._tree, self.settings.n_regions
         return tree.count - (tree.merges_for(wanted) if wanted else tree.merges_at(self.settings.detail))
 
-    def at(self, detail: float | None = None, n_regions: int | None = None) -> "Segmentation":
+    def at(self, detail: float | None = None, n_regions: int | None = None) -> Segmentation:
         """The same segmentation at another level, at once. Give one of the two.
 
         A `detail` of 0 is the coarsest, and 1 gives the mean-shift regions. There are fewer than `n_regions` if mean

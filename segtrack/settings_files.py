@@ -34,7 +34,7 @@ def read_settings(path: str | os.PathLike[str]) -> dict[type[Settings], Settings
         sections = json.loads(file.read_bytes(), object_pairs_hook=_without_repeats)
         if not isinstance(sections, dict):
             raise InputError(f"It must be a JSON object with the sections {', '.join(GROUPS)}.")
-        return {type(group): group for group in map(_group, sections, sections.values())}
+        return {type(group): group for group in map(_group, sections, sections.values(), strict=True)}
     except OSError as error:
         raise FileError(f"Cannot read {file}: {str(error.strerror).lower()}.") from error
     except json.JSONDecodeError as error:

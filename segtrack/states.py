@@ -23,7 +23,7 @@ class State:
     """Whether the user gave this state. Tracking never replaces such a state."""
 
     @classmethod
-    def given(cls, shape: tuple[int, ...], box: Iterable[float] | None = None, mask: MaskLike | None = None) -> "State":
+    def given(cls, shape: tuple[int, ...], box: Iterable[float] | None = None, mask: MaskLike | None = None) -> State:
         """The keyframe for a box or a mask that a user gave, in a frame of this (height, width)."""
         if box is not None and mask is None:
             return cls(box_in_frame(box, shape), keyframe=True)

@@ -37,14 +37,14 @@ class Trajectory:
     def speeds(self) -> NDArray[np.float64]:
         return np.hypot(*self.velocities.T)
 
-    def within(self, frames: range) -> "Trajectory":
+    def within(self, frames: range) -> Trajectory:
         rows = slice(*np.searchsorted(self.frames, (frames.start, frames.stop)))
         return Trajectory(*(getattr(self, column.name)[rows] for column in fields(self)))
 
     def stretches(self) -> list[slice]:
         """The runs of rows whose frames follow each other."""
         ends = [0, *(np.flatnonzero(np.diff(self.frames) > 1) + 1).tolist(), len(self.frames)]
-        return list(map(slice, ends, ends[1:])) if len(self.frames) else []
+        return list(map(slice, ends, ends[1:], strict=False)) if len(self.frames) else []
 
     def trail(self, most_points: int) -> list[NDArray[np.float64]]:
         """Lines through `pixels` that break at gaps, thinned to about this many points in all."""

@@ -17,7 +17,7 @@ _CROWD = 60_000  # Beyond this many borders, regions are specks whose order matt
 # A region may take in several small ones in a round, until it has grown by this share and its costs are outdated.
 _GROWTH = 0.2
 
-Pricing = Callable[[NDArray[np.float32], NDArray[np.int32], NDArray[np.int32]], NDArray[np.float32]]
+type Pricing = Callable[[NDArray[np.float32], NDArray[np.int32], NDArray[np.int32]], NDArray[np.float32]]
 """Gives costs from the borders' features. For fitting, it is also told their ends, and each region's root."""
 
 

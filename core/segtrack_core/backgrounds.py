@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from segtrack_core.compiler import kernel, single, unsigned
 
-Floats = NDArray[np.float32]
+type Floats = NDArray[np.float32]
 
 
 @kernel

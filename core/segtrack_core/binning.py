@@ -18,7 +18,7 @@ class Bins(NamedTuple):
     """The cell of each original point."""
 
 
-def bin_points(points: NDArray[np.floating], weights: NDArray[np.number], size: float) -> Bins:
+def bin_points(points: NDArray[np.floating], weights: NDArray[np.integer | np.floating], size: float) -> Bins:
     """Merge the points that share a cell with sides of `size`. Weights must be positive."""
     cells = np.ascontiguousarray(np.floor(points * (1 / size)), np.int64)
     members = np.empty(len(points), np.int32)
@@ -26,7 +26,7 @@ def bin_points(points: NDArray[np.floating], weights: NDArray[np.number], size: 
     return Bins(*group_means(points, weights, members, count), members)
 
 
-def summarize(points: NDArray[np.floating], weights: NDArray[np.number], most: int) -> Bins:
+def summarize(points: NDArray[np.floating], weights: NDArray[np.integer | np.floating], most: int) -> Bins:
     """Bin on a grid that is about the finest to leave at most `most` cells."""
     bins = Bins(points.astype(np.float64), weights.astype(np.float64), np.arange(len(points), dtype=np.int32))
     size = max(float(np.ptp(axis)) for axis in points.T) / (2 * most**0.5) or 1.0
@@ -37,7 +37,7 @@ def summarize(points: NDArray[np.floating], weights: NDArray[np.number], most: i
     return bins
 
 
-def distinct_points(points: NDArray[np.float64], weights: NDArray[np.number]) -> Bins:
+def distinct_points(points: NDArray[np.float64], weights: NDArray[np.integer | np.floating]) -> Bins:
     """Merge equal points, keeping the order in which they first appear."""
     members, rows = np.empty(len(points), np.int32), np.ascontiguousarray(points)
     count = _number_rows(rows.view(np.int64), members)
@@ -49,7 +49,7 @@ def distinct_points(points: NDArray[np.float64], weights: NDArray[np.number]) ->
 
 
 def group_means(
-    points: NDArray[np.floating], weights: NDArray[np.number], labels: NDArray[np.integer], count: int
+    points: NDArray[np.floating], weights: NDArray[np.integer | np.floating], labels: NDArray[np.integer], count: int
 ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     """The weighted mean and the total weight of each label's points. An unused label's mean is zero."""
     totals = np.bincount(labels, weights, count).astype(np.float64)

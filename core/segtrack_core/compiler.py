@@ -6,13 +6,11 @@ import hashlib
 import re
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 import numpy as np
 from numba.core.caching import FunctionCache
-
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Sums may be reordered and fused so that loops vectorise. Infinities and NaN keep their meaning.
 FAST_MATH = {"arcp", "contract", "nsz", "reassoc"}
@@ -24,7 +22,7 @@ unsigned = cast(Callable[[Any], int], np.uint32)
 single = cast(Callable[[Any], float], np.float32)
 
 
-def kernel(function: Function) -> Function:
+def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL, and is cached on disk."""
     dispatcher = _dispatcher(function)
     with contextlib.suppress(RuntimeError):  # No folder is writable, so compile on every run.
@@ -32,7 +30,7 @@ def kernel(function: Function) -> Function:
     return cast(Function, dispatcher)
 
 
-def inlined(function: Function) -> Function:
+def inlined[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a function that only kernels call. It is inlined into them, so it may take and return lanes."""
     return cast(Function, _dispatcher(function, forceinline=True, no_cpython_wrapper=True))
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from segtrack_core.compiler import inlined, kernel, single
 from segtrack_core.lanes import LANES, load, splat, store, total
 
-Spectrum = NDArray[np.float32]
+type Spectrum = NDArray[np.float32]
 _ENTRY = 2 * LANES  # The numbers for one frequency.
 _TINY = 1e-20
 

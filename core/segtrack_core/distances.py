@@ -5,7 +5,7 @@ Points are held as planes: an array of shape (d, n), with n padded to a whole nu
 
 from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,8 +13,6 @@ from numpy.typing import NDArray
 from segtrack_core.compiler import inlined, kernel, unsigned
 from segtrack_core.lanes import LANES, Lanes, load, maximum, minimum, padded, splat, store, where
 from segtrack_core.threads import Progress, map_ranges
-
-Result = TypeVar("Result")
 
 _TASK_WORK = 1 << 22  # Multiplications in one task for the pool: enough to dwarf the cost of handing it over.
 
@@ -26,7 +24,7 @@ class Cloud(NamedTuple):
     weights: NDArray[np.float32]
 
     @classmethod
-    def of(cls, points: NDArray[np.floating], weights: NDArray[np.number]) -> "Cloud":
+    def of(cls, points: NDArray[np.floating], weights: NDArray[np.number]) -> Cloud:
         return cls(as_planes(points), as_lanes(weights))
 
 
@@ -41,7 +39,7 @@ def as_lanes(weights: NDArray[np.number]) -> NDArray[np.float32]:
     return as_planes(weights[:, None])[0]
 
 
-def map_planes(
+def map_planes[Result](
     function: Callable[[int, int], Result], planes: NDArray[np.floating], cost: int, progress: Progress | None = None
 ) -> list[Result]:
     """Call `function(start, stop)` on whole lanes of points, on all cores. Each point takes `cost` multiplications."""

@@ -7,7 +7,7 @@ vector unit the processor has. Nothing checks bounds: a load or a store touches 
 
 import operator
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import Any
 
 from llvmlite import ir
 from numba import types
@@ -15,7 +15,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 LANES = 16
-Lanes: TypeAlias = Any
+type Lanes = Any
 _INDEX = ir.IntType(32)
 
 

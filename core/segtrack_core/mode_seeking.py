@@ -23,7 +23,7 @@ _CHUNK = 256
 
 def seek_modes(
     points: NDArray[np.floating],
-    weights: NDArray[np.number],
+    weights: NDArray[np.integer | np.floating],
     bandwidth: float,
     profile: int,
     progress: Progress | None = None,

@@ -5,18 +5,16 @@ import os
 import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor, wait
-from typing import TypeVar
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
+lazy from numba import config
 
-Progress = Callable[[float], object]
+type Progress = Callable[[float], object]
 """Receives the share of the work that is done. An exception that it raises stops the work."""
 
 _this_thread = threading.local()
 
 
-def map_items(
+def map_items[Item, Result](
     function: Callable[[Item], Result], items: Iterable[Item], progress: Progress | None = None
 ) -> list[Result]:
     """Call `function` on each item, on all cores. Results keep the items' order."""
@@ -36,7 +34,7 @@ def map_items(
     return results
 
 
-def map_ranges(
+def map_ranges[Result](
     function: Callable[[int, int], Result], count: int, most: int, progress: Progress | None = None
 ) -> list[Result]:
     """Call `function(start, stop)` on even pieces of `range(count)`, none longer than `most`, on all cores."""
@@ -57,8 +55,6 @@ def stage(progress: Progress | None, start: float, stop: float) -> Progress | No
 
 @functools.cache
 def _pool() -> ThreadPoolExecutor:
-    from numba import config  # Slow to import, and not needed until there is work.
-
     return ThreadPoolExecutor(config.NUMBA_NUM_THREADS, "segtrack", lambda: setattr(_this_thread, "in_pool", True))
 
 

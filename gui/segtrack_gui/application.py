@@ -5,13 +5,12 @@ import os
 import signal
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+lazy from PyQt6.QtWidgets import QApplication
 
 from segtrack_gui import display
 from segtrack_gui.models import garbage
-
-if TYPE_CHECKING:
-    from PyQt6.QtWidgets import QApplication
+lazy from segtrack_gui.main_window import MainWindow
 
 SWITCH_SECONDS = 0.0002
 """How long a job may hold the interpreter while the UI thread waits, which one paint does dozens of times."""
@@ -21,13 +20,12 @@ PATIENCE_SECONDS = 0.5
 """How long quitting waits for cancelled jobs."""
 
 
-def start_application() -> "QApplication":
+def start_application() -> QApplication:
     try:
-        from PyQt6.QtWidgets import QApplication
+        with display.explaining_failure():
+            application = QApplication(["segtrack"])
     except ImportError as error:
         sys.exit(display.explain_import_error(error))
-    with display.explaining_failure():
-        application = QApplication(["segtrack"])
     application.setStyle("Fusion")  # The one style that follows light and dark palettes on every system.
     sys.setswitchinterval(SWITCH_SECONDS)
     os.environ.setdefault("PILLOW_BLOCK_SIZE", PILLOW_BLOCK)
@@ -41,8 +39,6 @@ def main() -> None:
     parser.add_argument("file", nargs="?", type=Path, help="an image, a video, a project or a folder to open")
     path = parser.parse_args().file
     application = start_application()
-
-    from segtrack_gui.main_window import MainWindow
 
     window = MainWindow(path)
     # Without a hook, PyQt aborts on an exception in a slot, and the open work would go with it.

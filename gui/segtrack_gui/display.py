@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+lazy from PyQt6.QtCore import QLibraryInfo, QMessageLogContext, QtMsgType, qInstallMessageHandler
+
 DEBIAN_PACKAGES = {
     "libglib-2.0": "libglib2.0-0",
     "libgthread-2.0": "libglib2.0-0",
@@ -30,8 +32,6 @@ def explain_import_error(error: ImportError | OSError) -> str:
 @contextmanager
 def explaining_failure() -> Iterator[None]:
     """Make the application inside this block. If Qt gives up, the process ends with one sentence and status 1."""
-    from PyQt6.QtCore import QMessageLogContext, QtMsgType, qInstallMessageHandler
-
     held: list[str] = []
 
     def handle(kind: QtMsgType, context: QMessageLogContext, message: str | None) -> None:
@@ -50,8 +50,6 @@ def explaining_failure() -> Iterator[None]:
 
 
 def _diagnose() -> str:
-    from PyQt6.QtCore import QLibraryInfo
-
     platform = os.environ.get("QT_QPA_PLATFORM", "")
     if sys.platform != "linux" or not (platform == "" or platform.startswith(("xcb", "wayland"))):
         return f"The window cannot open because Qt could not start the platform {platform!r}; unset QT_QPA_PLATFORM."

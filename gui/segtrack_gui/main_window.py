@@ -2,7 +2,6 @@
 
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PyQt6.QtCore import QByteArray, QEvent, QSize, Qt, QTimer
 from PyQt6.QtGui import QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence, QPaintEvent
@@ -25,9 +24,7 @@ from segtrack_gui.views.window.shortcuts import ShortcutList
 from segtrack_gui.views.window.stage import Stage
 from segtrack_gui.views.window.status_bar import StatusBar
 from segtrack_gui.views.window.welcome import Welcome
-
-if TYPE_CHECKING:
-    from segtrack_gui.editor import Editor
+lazy from segtrack_gui.editor import Editor
 
 PREFERRED_SIZE = QSize(1440, 860)
 SCREEN_SHARE = 0.92
@@ -69,7 +66,7 @@ class MainWindow(QMainWindow):
         follow(self._show_title, workspace.changed)
 
     @property
-    def editor(self) -> "Editor | None":
+    def editor(self) -> Editor | None:
         return self._stage.editor.value
 
     def present(self) -> None:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from PIL import Image
 from scipy.io import loadmat
 
-Example = tuple[NDArray[np.uint8], NDArray[np.uint8]]
+type Example = tuple[NDArray[np.uint8], NDArray[np.uint8]]
 """A picture, and several segmentations of it as (people, H, W)."""
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import TypeVar
 
 import cv2
 import numpy as np
@@ -12,8 +11,7 @@ from fitting.sprites import FRAMES, Picture, Series, Sprite, mirrored_out, poses
 
 SIZE = np.array([416, 288])
 
-Item = TypeVar("Item")
-CutOut = tuple[Picture, NDArray[np.bool_]]
+type CutOut = tuple[Picture, NDArray[np.bool_]]
 """A photo, and an object in it."""
 
 
@@ -218,7 +216,7 @@ class Clip:
     def _chance(self, share: float) -> bool:
         return self._random.random() < share
 
-    def _pick(self, items: Sequence[Item]) -> Item:
+    def _pick[Item](self, items: Sequence[Item]) -> Item:
         return items[self._random.integers(len(items))]
 
 

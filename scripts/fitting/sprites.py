@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.ndimage import distance_transform_edt
 
-Picture = NDArray[np.uint8]
-Series = NDArray[np.float64]
+type Picture = NDArray[np.uint8]
+type Series = NDArray[np.float64]
 """A value, or a row of them, for each frame."""
 
 FRAMES = 44

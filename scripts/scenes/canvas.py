@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import ImageColor
 
-Field = NDArray[Any]
+type Field = NDArray[Any]
 """A value, or a colour in linear light, at each point of a canvas. Anything that broadcasts to that will do."""
 
 SUPERSAMPLING = 3  # Points along a pixel's side. Odd, so that one lies at the centre and gives the pixel its id.

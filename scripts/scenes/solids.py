@@ -7,7 +7,7 @@ from scipy.interpolate import CubicSpline
 
 from scenes.canvas import Canvas, Field, linear, rotate
 
-Profile = dict[float, float]
+type Profile = dict[float, float]
 """The radius at each of a few heights, from top to bottom."""
 
 SPHERE: Profile = {-1: 0, 0: 1, 1: 0}

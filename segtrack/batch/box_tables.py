@@ -27,7 +27,7 @@ _PLAIN_COLUMNS = "clip", "frame", "x", "y", "w", "h"  # Their order in a table w
 _NUMBER = r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?"
 _MOST_BYTES = 100_000_000
 
-Row = tuple[int, list[str]]
+type Row = tuple[int, list[str]]
 """A line number and its cells."""
 
 

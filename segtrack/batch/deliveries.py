@@ -33,7 +33,7 @@ class Destination:
     """The full paths of all the batch's inputs, and of the folders above them, in lower case."""
 
     @classmethod
-    def beside(cls, inputs: Iterable[Path], folder: Path, overwrite: bool) -> "Destination":
+    def beside(cls, inputs: Iterable[Path], folder: Path, overwrite: bool) -> Destination:
         """`inputs` are full paths."""
         protected = set[Path]()
         for path in inputs:

@@ -7,6 +7,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
+lazy from distributed import Client
+
 from segtrack.errors import InputError, SegtrackError
 
 # Each job also spreads its kernels over all cores, so more at once would only take more memory.
@@ -29,21 +31,19 @@ def on_threads(function: Callable[..., Any], shared: Any, jobs: int | None) -> I
     """Kernels and codecs release the GIL, so threads use all cores without each loading Numba as processes would."""
     if jobs is not None and jobs < 1:
         raise InputError(f"The number of jobs must be at least 1, not {jobs}.")
-    jobs = jobs or min((os.cpu_count() or 1) + 1, _MOST_DEFAULT_JOBS)
+    jobs = jobs or min((os.process_cpu_count() or 1) + 1, _MOST_DEFAULT_JOBS)
     with ThreadPoolExecutor(jobs, "segtrack-batch") as pool:
         yield Executor(lambda *arguments: pool.submit(function, shared, *arguments), 2 * jobs, is_local=True)
 
 
 @contextlib.contextmanager
 def on_cluster(function: Callable[..., Any], shared: Any, address: str) -> Iterator[Executor]:
-    try:
-        from distributed import Client
-    except ImportError:
-        raise SegtrackError("A scheduler needs Dask: install segtrack[cluster].") from None
     if not address.strip():  # Dask would look for one in its own settings.
         raise InputError("The scheduler's address is empty.")
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except ImportError:
+        raise SegtrackError("A scheduler needs Dask: install segtrack[cluster].") from None
     except (OSError, ValueError) as error:
         raise SegtrackError(f"No Dask scheduler answers at {address}.") from error
     with client:

@@ -12,7 +12,7 @@ from typing import Any
 
 RECORDS_FOLDER = ".segtrack"
 
-Fingerprint = list[Any]
+type Fingerprint = list[Any]
 """A file's size, time and hash. The hash recognises it once copying has changed its time."""
 
 _CLUTTER = {".DS_Store", "Thumbs.db", "desktop.ini"}  # File managers leave these in any folder that is looked at.
@@ -36,7 +36,7 @@ class Record:
     entries: dict[str, Entry] = field(default_factory=dict)
 
     @classmethod
-    def load(cls, folder: Path, name: str) -> "Record | None":
+    def load(cls, folder: Path, name: str) -> Record | None:
         """None if there is none, or if it is damaged. Its outputs then count as the user's."""
         with contextlib.suppress(OSError, ValueError, TypeError, KeyError, AttributeError):
             fields = json.loads((folder / RECORDS_FOLDER / f"{name}.json").read_bytes())

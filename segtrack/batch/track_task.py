@@ -17,6 +17,8 @@ from segtrack.masks import PackedMask
 from segtrack.project import UNCLASSIFIED, Project, ProjectObject
 from segtrack.settings import ExportSettings, MotionSettings, Progress, TrackSettings
 from segtrack_core.threads import stage
+lazy from segtrack.tracking import TrackingRun
+lazy from segtrack.tracking.detection import link_moving_objects
 
 _TRACKING_SHARE = 0.9  # Of the progress bar. The rest is for what could not be written meanwhile.
 
@@ -131,13 +133,8 @@ class TrackTask(Task):
                 feed.add(frame, picture, settled)
             feed.finish(unstoppable(stage(progress, _TRACKING_SHARE, 1)))
 
-    def _track(
-        self, project: Project, progress: Progress | None
-    ) -> Generator[tuple[int, Picture, Sequence[int]], None, None]:
+    def _track(self, project: Project, progress: Progress | None) -> Generator[tuple[int, Picture, Sequence[int]]]:
         """Each frame that is passed, its picture, and the frames whose states are final with it."""
-        from segtrack.tracking import TrackingRun  # The kernels take a while to load.
-        from segtrack.tracking.detection import link_moving_objects
-
         count = len(project.video)
         project.video.check_frame(self.first)
         frames = range(self.first, count if self.last is None else min(self.last + 1, count))

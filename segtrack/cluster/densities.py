@@ -50,7 +50,7 @@ def dbscan(
     radius = suggest_eps(points, least, sample_weight=sample_weight) if eps is None else positive_number(eps, "eps")
     rows, weights, members = distinct_points(sample.points, sample.weights)
     labels, is_core = density.dbscan(rows, weights, radius, least, progress)
-    centers = group_means(rows, weights, labels + 1, labels.max() + 2)[0][1:]
+    centers = group_means(rows, weights, labels + 1, int(labels.max()) + 2)[0][1:]
     return Dbscan(labels[members], centers, is_core[members], radius)
 
 

@@ -25,7 +25,7 @@ class Distinct:
     _members: NDArray[np.int32]
 
     @classmethod
-    def of(cls, sample: Sample) -> "Distinct":
+    def of(cls, sample: Sample) -> Distinct:
         present = np.flatnonzero(sample.weights)
         # Adding zero turns -0 into 0.
         points, weights, members = distinct_points(sample.points[present] + 0.0, sample.weights[present])
@@ -48,4 +48,4 @@ class Distinct:
 
     def means(self, labels: NDArray[np.int32]) -> NDArray[np.float64]:
         """The centre of each cluster of distinct points, in the sample's own units."""
-        return group_means(self.sample.points[self.rows], self.weights, labels, labels.max() + 1)[0]
+        return group_means(self.sample.points[self.rows], self.weights, labels, int(labels.max()) + 1)[0]

@@ -32,7 +32,7 @@ class Hierarchy(Clustering):
         pairs = np.vstack([np.column_stack([rows[self._members[copies]], copies]), rows[pairs]]).astype(np.int32)
         return linkage_matrix(MergeTree(pairs, np.append(np.zeros(len(copies)), heights * self._distinct.sample.scale)))
 
-    def cut(self, n_clusters: int) -> "Hierarchy":
+    def cut(self, n_clusters: int) -> Hierarchy:
         """The same tree, cut into another number of clusters. Cuts nest."""
         return _cut(self._distinct, self._members, self._merges, self._distinct.sample.check_count(n_clusters))
 

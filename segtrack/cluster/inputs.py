@@ -20,7 +20,7 @@ class Sample:
     weights: NDArray[np.float64]
 
     @classmethod
-    def of(cls, points: ArrayLike, sample_weight: ArrayLike | None = None) -> "Sample":
+    def of(cls, points: ArrayLike, sample_weight: ArrayLike | None = None) -> Sample:
         rows = _finite(points, "points")
         if rows.size == 0:
             raise InputError("There are no points to cluster.")
@@ -91,7 +91,7 @@ def one_of(value: str, name: str, choices: Collection[str]) -> str:
 def _finite(values: ArrayLike, name: str) -> NDArray[np.float64]:
     try:
         array = np.asarray(values, np.float64)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise InputError(f"The {name} must be an array of numbers.") from None
     if not np.isfinite(array).all():
         raise InputError(f"The {name} hold NaN or infinity.")

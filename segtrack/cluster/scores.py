@@ -16,7 +16,7 @@ _MOST_SILHOUETTE_POINTS = 100_000
 def sse(points: ArrayLike, labels: ArrayLike, *, sample_weight: ArrayLike | None = None) -> float:
     """The weighted sum of squared distances to the clusters' means. Lower is tighter."""
     sample, groups = _clustered(points, labels, sample_weight)
-    return scatters(sample.points, sample.weights, groups, groups.max() + 1)[0]
+    return scatters(sample.points, sample.weights, groups, int(groups.max()) + 1)[0]
 
 
 def calinski_harabasz(points: ArrayLike, labels: ArrayLike, *, sample_weight: ArrayLike | None = None) -> float:

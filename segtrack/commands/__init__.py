@@ -3,6 +3,7 @@
 import atexit
 import gc
 from typing import Annotated
+lazy from importlib.metadata import version
 
 import typer
 
@@ -24,8 +25,6 @@ for command in segment, quantize, track, export:
 
 def _print_version(asked: bool) -> None:
     if asked:
-        from importlib.metadata import version  # Slow to import.
-
         typer.echo(f"segtrack {version('segtrack')}")
         raise typer.Exit
 

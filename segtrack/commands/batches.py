@@ -10,7 +10,7 @@ import threading
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
@@ -18,9 +18,7 @@ from segtrack import batch
 from segtrack.commands.options import Command
 from segtrack.commands.terminal import print_paths, progress_bar, say, say_error
 from segtrack.errors import Cancelled
-
-if TYPE_CHECKING:
-    from segtrack.batch import Report, Task
+lazy from segtrack.batch import Report, Task
 
 _PANEL = "Batch"
 _INTERRUPTED = 128 + signal.SIGINT
@@ -29,7 +27,7 @@ _COUNTED = {"done": "done", "skipped": "up to date", "failed": "failed", "partia
 
 @dataclass(frozen=True)
 class Work:
-    task: "Task"
+    task: Task
     inputs: list[Path]
     also_read: list[Path | None] = field(default_factory=list)
 
@@ -116,7 +114,7 @@ def _catching_interrupt() -> Iterator[threading.Event]:
         signal.signal(signal.SIGINT, before)
 
 
-def _show(report: "Report", as_json: bool) -> None:
+def _show(report: Report, as_json: bool) -> None:
     if as_json:
         typer.echo(json.dumps(report.as_json()))
     else:

@@ -12,7 +12,7 @@ from segtrack.exporters import FORMATS
 from segtrack.settings import Setting, Settings
 from segtrack.settings_files import read_settings
 
-Command = Callable[..., None]
+type Command = Callable[..., None]
 
 _SettingsFile = Annotated[
     Path | None,

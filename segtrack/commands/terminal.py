@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import Any
 
 import typer
+lazy import rich.console
+lazy import rich.progress
 
 from segtrack.errors import SegtrackError
 from segtrack.exporters.yolo import is_frame_file
@@ -20,9 +22,6 @@ def progress_bar(title: str) -> Iterator[Progress]:
     if not sys.stderr.isatty():
         yield lambda share: None
         return
-    import rich.console  # Slow to import, and scripts have no use for it.
-    import rich.progress
-
     console = rich.console.Console(stderr=True)
     columns = (
         rich.progress.TextColumn("{task.description}", markup=False),

@@ -16,7 +16,7 @@ from segtrack.exporters.picture_files import jpeg_bytes
 from segtrack.media import Video
 from segtrack.settings import Progress
 
-Picture = NDArray[np.uint8]
+type Picture = NDArray[np.uint8]
 
 _WAITING_BYTES = 64 << 20  # Of pictures that wait to be written. More keeps more cores busy on large frames.
 
@@ -64,7 +64,7 @@ class Feed:
     def __init__(self, video: Video, writings: Iterable[Writing], late: Iterable[Writing] = ()) -> None:
         """The `late` formats start only with `finish`."""
         self._video, self._unstarted, self._late, self._writers = video, list(writings), list(late), list[_Writer]()
-        cores = os.cpu_count() or 1
+        cores = os.process_cpu_count() or 1
         self._depth = min(4 * cores, 2 + _WAITING_BYTES // (3 * video.shape[0] * video.shape[1]))
         self._pool = ThreadPoolExecutor(cores, "segtrack-export")
         self._running = deque[tuple[Future[None], int, list[_Writer]]]()

@@ -23,7 +23,7 @@ class EachFrame:
     """Uses up the results of `work` one by one, from frame 0."""
 
 
-Writing = Generator[EachFrame, list[Any], None]
+type Writing = Generator[EachFrame, list[Any]]
 """A format at work. It sets up, yields at most once, receives the results by frame, and writes whatever remains."""
 
 

@@ -13,11 +13,12 @@ from segtrack.masks import PackedMask
 from segtrack.project import Project
 from segtrack.states import State
 from segtrack.trajectories import trajectory_through, units
+lazy from segtrack.measurements import measure_masks
 
 _DECIMALS = 3  # Of a pixel, whatever the unit.
 _SHAPE = "centroid_x", "centroid_y", "perimeter", "angle"
 
-Columns = dict[str, NDArray[Any]]
+type Columns = dict[str, NDArray[Any]]
 
 
 def _table(project: Project, by_frame: list[Columns]) -> dict[str, Any]:
@@ -69,8 +70,6 @@ def _by_row(by_frame: list[Columns], frames: NDArray[np.int64], states: list[Sta
 
 
 def _measure(masks: list[PackedMask], image: NDArray[Any]) -> Columns:
-    from segtrack.measurements import measure_masks  # The kernels take a while to load.
-
     found = measure_masks(masks, image)
     columns = found.columns() | {"angle": found.angle.round(2)}
     return {name: values for name, values in columns.items() if name in _SHAPE or name.startswith("mean")}

@@ -2,18 +2,16 @@
 
 from fractions import Fraction
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
+lazy from av import VideoFrame
 
 from segtrack.exporters.jobs import EachFrame, Format, Job, Writing, always, clips_only
 from segtrack.exporters.overlay_pictures import draw_overlay
 from segtrack.media.sources import DEFAULT_FRAME_RATE
 from segtrack.project import Project
-
-if TYPE_CHECKING:
-    from av import VideoFrame
+lazy from segtrack.media.encoding import TICKS, encoding, open_mp4, video_frame
 
 _LONGEST_SIDE = 16_384
 
@@ -32,16 +30,14 @@ def _ticks(times: NDArray[np.float64], per_second: int) -> list[int]:
 
 
 def _write(job: Job, path: Path) -> Writing:
-    from segtrack.media.encoding import TICKS, encoding, open_mp4, video_frame  # FFmpeg takes a while to load.
-
     ticks = _ticks(job.project.video.times, TICKS)
     durations = dict(zip(ticks, np.diff(ticks).tolist(), strict=False))
     rate = Fraction(len(durations) * TICKS, ticks[-1]).limit_denominator(1001) or Fraction(1)
 
-    def draw(frame: int, picture: NDArray[np.uint8]) -> "VideoFrame":
+    def draw(frame: int, picture: NDArray[np.uint8]) -> VideoFrame:
         return video_frame(draw_overlay(job.project, frame, picture), ticks[frame])
 
-    def encode(frame: "VideoFrame | None") -> None:
+    def encode(frame: VideoFrame | None) -> None:
         for packet in stream.encode(frame):
             packet.duration = durations[packet.pts or 0]
             file.mux(packet)

@@ -51,7 +51,7 @@ def _png(pixels: NDArray[Any], kind: int, rows: NDArray[np.uint8], palette: byte
     chunks = [
         b"IHDR" + struct.pack(">IIBB3x", *pixels.shape[1::-1], 8 * pixels.itemsize, kind),
         *([b"PLTE" + palette] if palette else []),
-        b"IDAT" + imagecodecs.zlibng_encode(rows.ravel(), level=_RUNS_LEVEL),  # type: ignore[arg-type]  # Any buffer.
+        b"IDAT" + imagecodecs.zlibng_encode(rows.ravel(), level=_RUNS_LEVEL),
         b"IEND",
     ]
     framed = (struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk)) for chunk in chunks)

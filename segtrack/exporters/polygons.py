@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from segtrack.exporters.rasters import footprint
 from segtrack.states import State
 
-Ring = NDArray[np.int32]
+type Ring = NDArray[np.int32]
 """(n, 2): x and y, with at least three rows."""
 
 

@@ -9,6 +9,7 @@ from segtrack.importers.results import MaskImport
 from segtrack.media.failures import reading, unreadable
 from segtrack.project import Project, ProjectObject
 from segtrack.settings import Progress
+lazy from segtrack.importers.label_images import read_label_images
 
 __all__ = ["MaskImport", "import_masks", "read_masks"]
 
@@ -25,8 +26,6 @@ def read_masks(
     project: Project, path: str | os.PathLike[str], frame: int = 0, progress: Progress | None = None
 ) -> MaskImport:
     """The slow half of `import_masks`. It changes nothing, so any thread may call it."""
-    from segtrack.importers.label_images import read_label_images  # Needs the kernels, which take a while to load.
-
     found = MaskImport(project, Path(path), frame)
     with reading(found.path):
         (read_coco if found.path.suffix.lower() == ".json" else read_label_images)(found, progress)

@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageOps, ImageSequence
+lazy from tifffile import PHOTOMETRIC, TiffFile
 
 from segtrack.exporters.davis import PALETTE, VOID
 from segtrack.labels import masks_by_label
@@ -18,7 +19,7 @@ from segtrack.media.formats import image_format
 from segtrack.media.images import open_pages
 from segtrack.media.pillow_pages import open_unguarded
 
-Ids = NDArray[np.integer]
+type Ids = NDArray[np.integer]
 
 _WHITE, _GRAY_STEP = 255, 0x010101
 _FEW_SHADES = 4  # More than this, outside flat areas, are a soft edge or a photo. Fewer may be thin objects.
@@ -57,8 +58,6 @@ def masks_by_id(ids: Ids) -> dict[int, PackedMask]:
 
 
 def _has_palette(path: Path) -> bool:
-    from tifffile import PHOTOMETRIC, TiffFile  # Slow to import.
-
     with TiffFile(path) as file:
         return file.pages.first.photometric == PHOTOMETRIC.PALETTE
 

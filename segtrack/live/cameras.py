@@ -15,7 +15,7 @@ from segtrack.errors import FileError
 from segtrack.media import open_video
 from segtrack.media.workers import POLL_SECONDS, Checkpoint, Worker
 
-Camera = Generator[NDArray[np.uint8], None, None]
+type Camera = Generator[NDArray[np.uint8]]
 """Yields each RGB picture at the moment that it is taken."""
 
 
@@ -49,7 +49,7 @@ def play_clip(path: str | os.PathLike[str]) -> Camera:
             yield image
 
 
-def newest_shots(camera: Camera) -> Generator[Shot, None, None]:
+def newest_shots(camera: Camera) -> Generator[Shot]:
     """Read a camera on a thread of its own, and drop the pictures that a newer one overtakes."""
     waiting: list[Shot] = []
     arrival = threading.Condition()

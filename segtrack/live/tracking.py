@@ -65,7 +65,7 @@ class LiveTracking:
     def stop(self) -> None:
         self._stopping = True
 
-    def __iter__(self) -> Generator[LiveFrame, None, None]:
+    def __iter__(self) -> Generator[LiveFrame]:
         recent: deque[float] = deque(maxlen=_RATE_FRAMES)
         try:
             with closing(newest_shots(self._camera)) as shots:

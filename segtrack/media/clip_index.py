@@ -90,7 +90,7 @@ def _read_headers(container: Container, checkpoint: Checkpoint) -> list[_Header]
     return headers
 
 
-def _is_hidden(codec: str, packet: "av.Packet[av.VideoStream]") -> bool:
+def _is_hidden(codec: str, packet: av.Packet[av.VideoStream]) -> bool:
     """Whether a packet holds only a reference picture, by the first bits of its header."""
     if codec not in ("vp8", "vp9"):
         return False

@@ -1,6 +1,5 @@
 """From a decoder's frames to upright arrays with square pixels and the right colours."""
 
-from fractions import Fraction
 from typing import NamedTuple
 
 import av
@@ -17,7 +16,7 @@ _UNSPECIFIED_MATRIX = 2
 class Presentation:
     """How a clip's frames are shown. The first frame decides for all."""
 
-    def __init__(self, first: av.VideoFrame, pixel_aspect: Fraction | None) -> None:
+    def __init__(self, first: av.VideoFrame, pixel_aspect: av.AVRational) -> None:
         # Only the width changes, which keeps the fields of interlaced video apart.
         self._width, self._height = max(1, round(first.width * (pixel_aspect or 1))), first.height
         matrix = first.side_data.get("DISPLAYMATRIX")

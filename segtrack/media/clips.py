@@ -47,7 +47,7 @@ class Clip:
     def times(self) -> NDArray[np.float64]:
         return self.index.result().times
 
-    def open_decoder(self) -> "ClipDecoder":
+    def open_decoder(self) -> ClipDecoder:
         return ClipDecoder(self)
 
     def close(self, wait: bool = True) -> None:

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import av
 from av.stream import Disposition
@@ -20,8 +20,6 @@ _DEMUXERS = (
     "h263,h264,hevc,m4v,mjpeg,jpeg_pipe,ivf,obu,vc1"
 )
 _OPTIONS = {"protocol_whitelist": "file", "format_whitelist": _DEMUXERS, "max_pixels": str(MAX_PIXELS)}
-# PyAV 18, the last for Python 3.11, would refuse a file whose tags are not UTF-8. Later ones lack the keyword.
-_ANY_METADATA: dict[str, Any] = {"metadata_errors": "ignore"} if av.__version__.startswith("18.") else {}
 
 
 class Landmark(NamedTuple):
@@ -47,7 +45,7 @@ class Container:
         """Whether reading ran into a damaged part of the file."""
         self._open()
 
-    def packets(self, start: Landmark | None = None) -> Iterator[tuple[int, "av.Packet[av.VideoStream]"]]:
+    def packets(self, start: Landmark | None = None) -> Iterator[tuple[int, av.Packet[av.VideoStream]]]:
         """The packets from a landmark on, or from the start."""
         if start:
             # Seeking is only roughly right in many formats, so aim earlier until the landmark comes by.
@@ -74,7 +72,7 @@ class Container:
 
     def _open(self) -> None:
         try:
-            self._file = av.open(f"file:{self._absolute}", options=_OPTIONS, **_ANY_METADATA)
+            self._file = av.open(f"file:{self._absolute}", options=_OPTIONS)
         except (av.error.ArgumentError, av.InvalidDataError, av.EOFError) as error:
             unknown = "it is not an image or video in a format that segtrack reads"
             raise unreadable(self.path, DAMAGED if is_cut_short(self._absolute) else unknown) from error
@@ -98,19 +96,19 @@ class Container:
         check_size(self.path, stream.codec_context.width or 1, stream.codec_context.height or 1)
         return stream
 
-    def _demux(self) -> Iterator["av.Packet[av.VideoStream]"]:
+    def _demux(self) -> Iterator[av.Packet[av.VideoStream]]:
         self._moved = True
         try:
             yield from (packet for packet in self._file.demux(self.stream) if packet.size)
         except av.FFmpegError:
             self.failed = True
 
-    def _decode(self, packet: "av.Packet[av.VideoStream] | None") -> list[av.VideoFrame]:
+    def _decode(self, packet: av.Packet[av.VideoStream] | None) -> list[av.VideoFrame]:
         with suppress(av.InvalidDataError, av.error.ArgumentError, av.error.PermissionError, av.EOFError):
             return self.stream.decode(packet)
         return []
 
-    def _seek(self, target: Landmark, seconds_early: int) -> Iterator["av.Packet[av.VideoStream]"] | None:
+    def _seek(self, target: Landmark, seconds_early: int) -> Iterator[av.Packet[av.VideoStream]] | None:
         time = target.pts if target.dts is None else target.dts
         if time is None or not self.stream.time_base:
             return None

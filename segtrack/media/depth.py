@@ -8,9 +8,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from segtrack.errors import InputError
 
-Pixels = NDArray[Any]
+type Pixels = NDArray[Any]
 """Shape (H, W), (H, W, 3) or (H, W, 4), at any depth."""
-Levels = tuple[float, float]
+type Levels = tuple[float, float]
 """The values that are shown as black and as white."""
 
 # Larger bands save Python overhead; smaller ones keep floating-point copies in the cache.

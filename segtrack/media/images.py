@@ -8,6 +8,9 @@ from segtrack.media.depth import Pixels
 from segtrack.media.failures import reading, unreadable
 from segtrack.media.formats import VIDEO_SUFFIXES, image_format
 from segtrack.media.pages import Pages
+lazy from segtrack.media.heif_pages import HeifPages
+lazy from segtrack.media.pillow_pages import open_with_pillow
+lazy from segtrack.media.tiff_pages import TiffPages
 
 
 def read_image(path: str | os.PathLike[str]) -> Pixels:
@@ -27,14 +30,8 @@ def open_pages(path: Path) -> Pages:
         case None:
             raise unreadable(path, "it is not an image in a format that segtrack reads")
         case "Tiff":
-            from segtrack.media.tiff_pages import TiffPages
-
             return TiffPages(path)
         case "Heif":
-            from segtrack.media.heif_pages import HeifPages
-
             return HeifPages(path)
         case plugin:
-            from segtrack.media.pillow_pages import open_with_pillow
-
             return open_with_pillow(path, plugin)

@@ -1,6 +1,7 @@
 """Turning pictures upright. An orientation is one of EXIF's eight codes."""
 
 import numpy as np
+lazy import cv2  # Several times quicker than NumPy at this.
 
 from segtrack.media.depth import Pixels
 
@@ -22,8 +23,6 @@ def upright(pixels: Pixels, orientation: object) -> Pixels:
     pixels = np.ascontiguousarray(pixels)
     if not isinstance(orientation, int) or orientation not in range(2, 9):
         return pixels
-    import cv2  # Slow to load, but several times quicker than NumPy at this.
-
     swap, mirror_x, mirror_y = _STEPS[orientation]
     cells: Pixels = pixels.view(np.uint8).reshape(*pixels.shape[:2], -1)
     if swap:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 from PIL import ExifTags, Image, ImageFile
+lazy import imagecodecs
 
 from segtrack.errors import FileError
 from segtrack.media.depth import Pixels, bands
@@ -37,7 +38,7 @@ class PillowPages:
     def several(self) -> bool:
         try:
             return getattr(self._image, "is_animated", False)
-        except (IndexError, OSError, struct.error):  # A GIF that ends inside its second frame's header.
+        except IndexError, OSError, struct.error:  # A GIF that ends inside its second frame's header.
             return True
 
     def read(self, index: int) -> Pixels:
@@ -49,7 +50,7 @@ class PillowPages:
         try:
             # PNG's override would decode the picture again.
             orientation = Image.Image.getexif(self._image).get(ExifTags.Base.Orientation)
-        except (SyntaxError, ValueError, struct.error):  # Broken metadata does not spoil the picture.
+        except SyntaxError, ValueError, struct.error:  # Broken metadata does not spoil the picture.
             orientation = None
         return upright(pixels, orientation)
 
@@ -87,8 +88,6 @@ class PngPages(PillowPages):
         # Pillow cuts 16-bit colour to 8 bits, and misses the transparent shade of 2- and 4-bit grey.
         if self.several or not (bits == 16 or (bits < 8 and self._image.mode == "L" and self._has_alpha)):
             return super()._decode()
-        import imagecodecs
-
         pixels = imagecodecs.png_decode(self._content)
         if pixels.shape[2:] == (2,):
             return with_alpha(pixels[..., 0], pixels[..., 1])
@@ -109,8 +108,6 @@ class AvifPages(PillowPages):
     def _decode(self) -> Pixels:
         if self._bits == 8 or self.several:
             return self._signal.to_srgb(super()._decode())
-        import imagecodecs
-
         pixels = imagecodecs.avif_decode(self._path.read_bytes())
         if pixels.dtype == np.uint16:
             pixels = pixels << (16 - self._bits) | pixels >> (2 * self._bits - 16)

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 from PIL import Image, ImageCms
+lazy import imagecodecs
 
 from segtrack.media.depth import Pixels, bands
 
@@ -20,9 +21,7 @@ def apply_profile(pixels: Pixels, profile: bytes | None) -> Pixels:
             converted = np.asarray(transform.apply(Image.fromarray(colors[rows])))
             colors[rows] = converted if pixels.ndim == 3 else converted[..., 1]
     elif profile and pixels.dtype in (np.uint16, np.float32):
-        import imagecodecs  # Pillow's colour management stops at 8 bits.
-
-        deep = np.ascontiguousarray(colors)
+        deep = np.ascontiguousarray(colors)  # Pillow's colour management stops at 8 bits.
         srgb = imagecodecs.cms_profile("srgb")
         np.maximum(imagecodecs.cms_transform(deep, profile, srgb, colorspace="rgb", outcolorspace="rgb"), 0, out=colors)
     return pixels

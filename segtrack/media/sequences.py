@@ -60,7 +60,7 @@ class ImageSequence:
     def times(self) -> NDArray[np.float64]:
         return self._times.result() if self._times else np.zeros(1)
 
-    def open_decoder(self) -> "PageDecoder":
+    def open_decoder(self) -> PageDecoder:
         return PageDecoder(self, self._open)
 
     def close(self, wait: bool = True) -> None:

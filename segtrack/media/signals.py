@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+lazy import cv2
 
 from segtrack.media.depth import Pixels, bands
 
@@ -35,8 +36,6 @@ class Signal(NamedTuple):
         """Convert 8- or 16-bit RGB or RGBA, by default to the same depth."""
         if self.is_srgb or pixels.ndim == 2:
             return pixels
-        import cv2
-
         converted = np.empty(pixels.shape, dtype or pixels.dtype)
         to_light, to_code = _light_table(self.transfer, pixels.itemsize), _srgb_table(converted.dtype)
         matrix = np.linalg.solve(_to_xyz(_SRGB), _to_xyz(_WIDE_GAMUTS.get(self.primaries, _SRGB)))

@@ -21,6 +21,7 @@ from segtrack.media.frame_cache import FrameCache
 from segtrack.media.sequences import ImageSequence
 from segtrack.media.sources import Source
 from segtrack.media.workers import Checkpoint, ReadAhead, Worker
+lazy from segtrack.media.clips import Clip
 
 # Going backward decodes from a keyframe once for each cacheful of frames, so memory buys speed.
 CACHE_BYTES = 256 << 20
@@ -31,7 +32,7 @@ AHEAD_BYTES, AHEAD_FRAMES = 64 << 20, 32
 SAMPLED_PIXELS, SAMPLED_FRAMES = 128_000_000, (3, 1000)
 
 
-def open_video(path: str | os.PathLike[str]) -> "Video":
+def open_video(path: str | os.PathLike[str]) -> Video:
     """Open a video file, an image with one or more pages, or a folder of frames."""
     return Video(path)
 
@@ -96,7 +97,7 @@ class Video:
         yield self[0]
         yield from self.frames(range(1, len(self)))
 
-    def frames(self, indices: Sequence[int]) -> Generator[NDArray[np.uint8], None, None]:
+    def frames(self, indices: Sequence[int]) -> Generator[NDArray[np.uint8]]:
         """Frames by their rising or falling numbers, decoded ahead on another thread. `video[i]` is not disturbed."""
         for index in (*indices[:1], *indices[-1:]):
             if index < 0:
@@ -150,8 +151,8 @@ class Video:
             picture = self._cache.get(number, self._check_open) if number else self._source.first
             return picture.raw() if raw else picture.shown()
 
-    def _read_ahead(self, indices: Sequence[int]) -> Generator[NDArray[np.uint8], None, None]:
-        def produce(checkpoint: Checkpoint) -> Generator[NDArray[np.uint8], None, None]:
+    def _read_ahead(self, indices: Sequence[int]) -> Generator[NDArray[np.uint8]]:
+        def produce(checkpoint: Checkpoint) -> Generator[NDArray[np.uint8]]:
             is_falling = len(indices) > 1 and indices[1] < indices[0]
             with closing(FrameCache(self._source.open_decoder(), BACKWARD_BYTES * is_falling)) as cache:
                 for index in indices:
@@ -197,6 +198,4 @@ def _open_source(path: Path) -> Source:
         is_images = path.is_dir() or image_format(path)
     if is_images:
         return ImageSequence(path)
-    from segtrack.media.clips import Clip  # FFmpeg takes a while to load.
-
     return Clip(path)

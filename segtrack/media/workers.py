@@ -7,21 +7,20 @@ import weakref
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Future
 from contextlib import closing, suppress
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from segtrack.errors import Cancelled
 
-T = TypeVar("T")
-Checkpoint = Callable[[], None]
+type Checkpoint = Callable[[], None]
 """Called between steps of long work. It raises `Cancelled` once the work is no longer wanted."""
 
 # How soon a thread that waits on a queue notices that it should stop.
 POLL_SECONDS = 0.02
 
-_workers: "weakref.WeakSet[Worker[Any]]" = weakref.WeakSet()
+_workers: weakref.WeakSet[Worker[Any]] = weakref.WeakSet()
 
 
-class Worker(Generic[T]):
+class Worker[T]:
     """One function, run on a thread of its own."""
 
     def __init__(self, work: Callable[[Checkpoint], T]) -> None:
@@ -55,10 +54,10 @@ class Worker(Generic[T]):
             raise Cancelled("The video was closed.")
 
 
-class ReadAhead(Generic[T]):
+class ReadAhead[T]:
     """Runs a generator on a worker, at most `depth` items ahead of the loop that takes them."""
 
-    def __init__(self, produce: Callable[[Checkpoint], Generator[T, None, None]], depth: int) -> None:
+    def __init__(self, produce: Callable[[Checkpoint], Generator[T]], depth: int) -> None:
         self._produce = produce
         self._items: queue.Queue[T] = queue.Queue(depth)
         self.worker = Worker(self._fill)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from segtrack_core.backgrounds import Floats, compare_with_background, learn_background
 
-Bits = NDArray[np.bool_]
+type Bits = NDArray[np.bool_]
 
 # Variances are of the distance between two RGB colours.
 _LEAST_VARIANCE = 30.0  # Compression flickers even where the camera has no noise.

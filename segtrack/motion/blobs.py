@@ -10,7 +10,7 @@ from segtrack.motion.background import Bits, Departure
 from segtrack.motion.hard_shadows import hard_shadows
 from segtrack_core.backgrounds import Floats
 
-Window = tuple[slice, slice]
+type Window = tuple[slice, slice]
 
 _SURE = 2.0  # Times the threshold. Faint change counts only where it joins change as strong as this.
 _SURE_SHARE = 0.15
@@ -78,7 +78,7 @@ class Scene:
 
     def without_shadows(self, blobs: list[Blob]) -> list[Blob]:
         solids = [self._without_light_shadow(blob) for blob in blobs]
-        casters = list(map(self._without_hard_shadow, blobs, solids))
+        casters = list(map(self._without_hard_shadow, blobs, solids, strict=True))
         is_sunny = any(caster and caster is not solid for caster, solid in zip(casters, solids, strict=True))
         # What is all shadow, in a frame where nothing casts one, is a dark object after all.
         return list(filter(None, casters)) if is_sunny else solids
@@ -99,8 +99,8 @@ class Scene:
         roughness = cv2.medianBlur(np.abs(shades - cv2.medianBlur(shades, 5)), 5)
         pattern = shades * _edges(self.background[window])
         hides_pattern = (pattern > 2 * _FLAT_GROUND) & (_edges(self.frame[window]) < _HIDDEN_PATTERN * pattern)
-        solid = (blob.pixels & ~(dimmed & (roughness < _SHADOW_ROUGHNESS) & ~hides_pattern)).view(np.uint8)
-        solid = cv2.medianBlur(solid, 3).view(np.bool_) & blob.pixels
+        unshaded = blob.pixels & ~(dimmed & (roughness < _SHADOW_ROUGHNESS) & ~hides_pattern)
+        solid = cv2.medianBlur(unshaded.view(np.uint8), 3).view(np.bool_) & blob.pixels
         if solid.sum() < _SURE_SHARE * blob.pixels.sum():
             return blob if self._is_plain_object(blob) else Blob(window, np.zeros_like(solid))
         return Blob(window, solid)

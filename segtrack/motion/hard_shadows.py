@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from segtrack.motion.background import Bits
 from segtrack_core.backgrounds import Floats
 
-Color = NDArray[np.float64]
+type Color = NDArray[np.float64]
 
 _SHADES = 0.12, 0.55  # Of the ground's brightness. In anything darker, compression leaves neither hue nor pattern.
 _EVEN_SHADE, _EVEN_TINT = 0.2, 8.0  # The widest range among neighbours: as a share of the shade, and in levels.

@@ -1,5 +1,16 @@
-"""Reducing images to palettes, and reading and writing palettes. `__init__.pyi` lists the names."""
+"""Reducing images to palettes, and reading and writing palettes."""
 
-import lazy_loader
+lazy from segtrack.palettes.parsing import hex_code, parse_colors, read_palette
+lazy from segtrack.palettes.quantization import Quantization, quantize, shared_palette
+lazy from segtrack.palettes.writers import PALETTE_FORMATS, export_palette
 
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+__all__ = [
+    "PALETTE_FORMATS",
+    "Quantization",
+    "export_palette",
+    "hex_code",
+    "parse_colors",
+    "quantize",
+    "read_palette",
+    "shared_palette",
+]

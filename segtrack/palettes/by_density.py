@@ -51,7 +51,7 @@ def distance_curve(colors: Colors, eps: float, min_samples: float) -> Curve:
 
 def _dbscan(
     points: NDArray[np.float32],
-    weights: NDArray[np.number],
+    weights: NDArray[np.integer | np.floating],
     options: QuantizeSettings,
     eps: float,
     min_samples: int,

@@ -13,7 +13,7 @@ from PIL import ImageColor
 
 from segtrack.errors import FileError, InputError
 
-ColorLike = str | Sequence[int] | NDArray[np.integer]
+type ColorLike = str | Sequence[int] | NDArray[np.integer]
 
 MOST_COLORS = 256
 _MOST_BYTES = 1 << 20
@@ -34,7 +34,7 @@ def parse_color(color: ColorLike) -> tuple[int, ...]:
             channels = [int(part) for part in text.split(",")] if text[:1].isdigit() else ImageColor.getrgb(text)[:3]
         if len(channels) == 3 and all(channel in range(256) for channel in channels):
             return tuple(map(int, channels))
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         pass
     raise InputError(f"{color!r} is not a colour; give #rrggbb, a name, or three whole numbers from 0 to 255.")
 

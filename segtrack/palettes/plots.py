@@ -34,14 +34,14 @@ def color_scatter(result: Quantization) -> Chart | None:
         labels = np.where(result.noise[rows, columns], -1, labels)
     plane = np.linalg.eigh(np.cov(points.T, bias=True))[1][:, :0:-1]
     plane *= np.where(plane.sum(0) < 0, -1, 1)  # So that the cloud does not flip from one frame to the next.
-    points, centers = points @ plane, centers @ plane
+    places, center_places = points @ plane, centers @ plane
     codes = [hex_code(color) for color in result.palette]
     dots = (
-        Dots(points[labels < 0], _NOISE_COLOR, _NOISE),
-        *(Dots(points[labels == index], code, _DOT) for index, code in enumerate(codes)),
-        *(Dots(centers[index, None], code, _CENTER) for index, code in enumerate(codes)),
+        Dots(places[labels < 0], _NOISE_COLOR, _NOISE),
+        *(Dots(places[labels == index], code, _DOT) for index, code in enumerate(codes)),
+        *(Dots(center_places[index, None], code, _CENTER) for index, code in enumerate(codes)),
     )
-    x, y = (Axis.over("", values, ticks=0) for values in np.vstack([points, centers]).T)
+    x, y = (Axis.over("", values, ticks=0) for values in np.vstack([places, center_places]).T)
     return Chart(f"Clusters in {choice_title(result.settings.color_space)}", x, y, dots=dots)
 
 

@@ -5,7 +5,6 @@ import os
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
@@ -14,11 +13,12 @@ from segtrack.errors import InputError
 from segtrack.outputs import checked_name, staged
 from segtrack.palettes.parsing import MOST_COLORS, hex_code
 from segtrack_core.threads import map_items
-
-if TYPE_CHECKING:
-    from segtrack.palettes.quantization import Quantization
+lazy from segtrack.palettes.quantization import Quantization
 
 _SWATCH, _SWATCHES_PER_ROW = 120, 8
+
+# A dataclass evaluates its annotations, which would load the kernels. An alias waits.
+type Writer = Callable[[Quantization, Path], object]
 
 
 @dataclass(frozen=True)
@@ -27,11 +27,11 @@ class PaletteFormat:
     title: str
     description: str
     suffix: str
-    write: Callable[["Quantization", Path], object]
+    write: Writer
 
 
 def export_palette(
-    result: "Quantization",
+    result: Quantization,
     format: str,
     folder: str | os.PathLike[str],
     name: str = "image",
@@ -51,7 +51,7 @@ def palette_path(format: str, name: str) -> Path:
     return Path(checked_name(name) + PALETTE_FORMATS[format].suffix)
 
 
-def _write_indexed(result: "Quantization", path: Path) -> None:
+def _write_indexed(result: Quantization, path: Path) -> None:
     """Opaque pixels keep their palette index. Each other pair of colour and alpha needs an entry after those."""
     table, indices = np.pad(result.palette, ((0, 0), (0, 1)), constant_values=255), result.indices.astype(np.uint8)
     if result.source.shape[2] == 4:
@@ -73,12 +73,12 @@ def _write_lines(path: Path, lines: Iterable[str]) -> None:
     path.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8", errors="replace", newline="\n")
 
 
-def _write_gimp(result: "Quantization", path: Path) -> None:
+def _write_gimp(result: Quantization, path: Path) -> None:
     colors = (f"{red:3} {green:3} {blue:3}\t{hex_code((red, green, blue))}" for red, green, blue in result.palette)
     _write_lines(path, ["GIMP Palette", f"Name: {' '.join(path.stem.split())}", *colors])
 
 
-def _write_json(result: "Quantization", path: Path) -> None:
+def _write_json(result: Quantization, path: Path) -> None:
     colors = [
         {"hex": hex_code(color), "rgb": color, "share": round(share, 6)}
         for color, share in zip(result.palette.tolist(), result.shares.tolist(), strict=True)
@@ -86,12 +86,12 @@ def _write_json(result: "Quantization", path: Path) -> None:
     _write_lines(path, ['{"colors": [', ",\n".join(f"  {json.dumps(color)}" for color in colors), "]}"])
 
 
-def _write_css(result: "Quantization", path: Path) -> None:
+def _write_css(result: Quantization, path: Path) -> None:
     variables = (f"  --color-{number}: {hex_code(color)};" for number, color in enumerate(result.palette, 1))
     _write_lines(path, [":root {", *variables, "}"])
 
 
-def _write_swatches(result: "Quantization", path: Path) -> None:
+def _write_swatches(result: Quantization, path: Path) -> None:
     count = max(len(result.palette), 1)
     columns = min(count, _SWATCHES_PER_ROW if count <= 64 else 2 * _SWATCHES_PER_ROW)
     picture = Image.new("RGBA", (columns * _SWATCH, -(-count // columns) * _SWATCH))
@@ -104,7 +104,7 @@ def _write_swatches(result: "Quantization", path: Path) -> None:
     picture.save(path)
 
 
-def _write_masks(result: "Quantization", folder: Path) -> None:
+def _write_masks(result: Quantization, folder: Path) -> None:
     folder.mkdir()
     map_items(
         lambda index: Image.fromarray(result.mask(index)).save(

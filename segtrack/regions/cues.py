@@ -17,7 +17,7 @@ from segtrack_core.region_graph import Cues
 from segtrack_core.seeding import seed_rows
 from segtrack_core.threads import map_items
 
-Plane = NDArray[Any]
+type Plane = NDArray[Any]
 
 _WORD_SAMPLE = 2000  # Pixels from which a picture's own colour and texture words are found.
 

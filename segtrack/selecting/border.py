@@ -17,7 +17,7 @@ from segtrack.selecting.patches import Patches
 from segtrack_core.distances import nearest_centers
 from segtrack_core.local_votes import local_votes
 
-Plane = NDArray[Any]
+type Plane = NDArray[Any]
 
 _BAND = 4  # Pixels to each side of a doubtful patch or a border.
 _DOUBT = 0.15

@@ -19,8 +19,8 @@ from segtrack.selecting.patches import LEVELS, Patches
 from segtrack_core.distances import nearest_centers
 from segtrack_core.threads import map_items
 
-Column = NDArray[Any]
-Judge = Callable[[NDArray[np.float32]], NDArray[np.float32]]
+type Column = NDArray[Any]
+type Judge = Callable[[NDArray[np.float32]], NDArray[np.float32]]
 """Gives log-odds for rows of features."""
 
 ROUNDS = 3  # Each round judges the patches again, knowing the last round's object.

@@ -22,7 +22,7 @@ class Hints:
     @classmethod
     def checked(
         cls, shape: tuple[int, ...], inside: Iterable[Point], outside: Iterable[Point], box: Iterable[float] | None
-    ) -> "Hints":
+    ) -> Hints:
         """A box grows to hold any inside points."""
         within, frame = _pixels(inside, shape), None if box is None else box_in_frame(box, shape)
         if frame and len(within):
@@ -30,10 +30,10 @@ class Hints:
             strays = within[((within < frame[:2]) | (within + 1 > far)).any(1)]
             reach = 1 + _STRAY_REACH * (frame.w * frame.h) ** 0.5
             corners = np.vstack([frame[:2], far, strays - reach, strays + reach])
-            frame = Box.between(corners.min(0), corners.max(0)).clipped(shape)
+            frame = Box.between(tuple(corners.min(0)), tuple(corners.max(0))).clipped(shape)
         return cls(within, _pixels(outside, shape), frame)
 
-    def within(self, area: Box, shape: tuple[int, ...]) -> "Hints":
+    def within(self, area: Box, shape: tuple[int, ...]) -> Hints:
         """The hints in `area`, for a picture of it that has this shape."""
         scale = np.array([shape[1] / area.w, shape[0] / area.h])
 
@@ -52,7 +52,7 @@ class Hints:
 def _pixels(points: Iterable[Point], shape: tuple[int, ...]) -> NDArray[np.int64]:
     try:
         pairs = np.array([(x, y) for x, y in points], float).reshape(-1, 2)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise InputError("Points must be a list of (x, y) pairs.") from None
     for x, y in pairs[~((pairs >= 0) & (pairs < shape[1::-1])).all(1)]:
         raise InputError(f"The point {x:g},{y:g} is outside the {shape[1]}x{shape[0]} image.")

@@ -39,7 +39,7 @@ UNSEEN_VOTE = 0.3
 # An object that stands out less than this from its surroundings cannot be called absent.
 FAINT = 0.02
 
-View = NDArray[np.uint16]
+type View = NDArray[np.uint16]
 """The colour bins of a fixed-size patch around a box."""
 
 
@@ -82,7 +82,7 @@ class ColorModel:
         return stretch(before, after, self._weights, _PART_WINDOWS)
 
     def learn(self, view: View) -> None:
-        rates = _RATES
+        rates: NDArray[np.floating] = _RATES
         if view.max() == UNSEEN:  # A zone learns only as far as it is inside the frame.
             rates = rates * (np.tensordot(view != UNSEEN, _ZONES) / _ZONE_AREAS)
         blend(self._histograms, zone_histograms(view, _ZONES), rates)

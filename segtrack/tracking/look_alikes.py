@@ -41,7 +41,7 @@ class LookAlikes:
     def boxes(self) -> list[Box]:
         return [known.box for known in self._known]
 
-    def copy_for(self, appearance: Appearance) -> "LookAlikes":
+    def copy_for(self, appearance: Appearance) -> LookAlikes:
         twin = LookAlikes(appearance)
         twin._known = self._known.copy()
         return twin

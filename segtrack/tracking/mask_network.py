@@ -16,7 +16,7 @@ WEIGHTS = Path(__file__).with_name("masks.npz")
 # How often the resolution is halved. At the coarsest level, the network sees most of the patch at once.
 LEVELS = 4
 
-Weights = Mapping[str, NDArray[np.float32]]
+type Weights = Mapping[str, NDArray[np.float32]]
 """Each layer's weights as (side, side, inputs, outputs) under its name, and its biases under that name and "_bias"."""
 
 

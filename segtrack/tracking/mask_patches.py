@@ -14,7 +14,7 @@ from segtrack.masks import PackedMask
 LEAST_SIDE = 48
 SIDE_STEP = 8
 
-Plane = NDArray[np.float32]
+type Plane = NDArray[np.float32]
 """A value for each sample of a patch."""
 
 

@@ -170,7 +170,8 @@ def _outline(view: View, odds: Plane, tenure: Plane) -> _Outline:
 
 def _without_strays(odds: Plane, box: Box) -> Plane:
     """Turn against the small parts that do not touch a box."""
-    count, parts, figures, _ = cv2.connectedComponentsWithStats((odds > 0).view(np.uint8))
+    count, labels, figures, _ = cv2.connectedComponentsWithStats((odds > 0).view(np.uint8))
+    parts = np.asarray(labels, np.int32)
     areas, is_held = figures[:, cv2.CC_STAT_AREA], np.bincount(parts[box.slices].ravel(), minlength=count) > 0
     is_stray = ~is_held & (areas < LOOSE_SHARE * areas[1:][is_held[1:]].sum())
     is_stray[0] = False

@@ -8,7 +8,7 @@ from segtrack.project import ProjectObject
 from segtrack.states import State
 
 Direction = Literal["forward", "backward", "both"]
-States = dict[int, State]
+type States = dict[int, State]
 
 # An object is often half hidden just before it is lost, so its look is taken from the best of its last few states.
 _LAST_STATES = 10

@@ -2,12 +2,11 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from segtrack_gui.models.events import Event, Held, Value
-
-if TYPE_CHECKING:
-    from segtrack.settings import Settings
+from segtrack_gui.models.events import Event, Value
+lazy from segtrack.settings import Settings
+lazy from segtrack.settings_files import GROUPS, read_settings, write_settings
 
 
 class Remembered(dict[str, dict[str, Any]]):
@@ -18,7 +17,7 @@ class Remembered(dict[str, dict[str, Any]]):
         self.shown: dict[type[Settings], Choices] = {}
         """Those that the open document follows."""
 
-    def value(self, name: str, default: Held) -> Value[Held]:
+    def value[Held](self, name: str, default: Held) -> Value[Held]:
         """One that starts where it was left in the last file."""
         kept = self.setdefault("tools", {})
         value = Value(kept.get(name, default))
@@ -27,8 +26,6 @@ class Remembered(dict[str, dict[str, Any]]):
 
     def sections(self) -> dict[str, dict[str, Any]]:
         """The settings in use, as projects and settings files name them."""
-        from segtrack.settings_files import GROUPS
-
         return {name: dict(self[group.__name__]) for name, group in GROUPS.items() if group.__name__ in self}
 
     def for_project(self) -> dict[str, dict[str, Any]]:
@@ -37,8 +34,6 @@ class Remembered(dict[str, dict[str, Any]]):
 
     def restore(self, sections: Mapping[str, dict[str, Any]]) -> None:
         """All of them, or none if any is out of range."""
-        from segtrack.settings_files import GROUPS
-
         if isinstance(classes := sections.get("window", {}).get("classes"), list):
             self.setdefault("tools", {})["classes"] = [
                 name for name in classes if isinstance(name, str) and name.strip()
@@ -47,17 +42,13 @@ class Remembered(dict[str, dict[str, Any]]):
             self._use(group)
 
     def load(self, path: Path) -> None:
-        from segtrack.settings_files import read_settings
-
         for group in read_settings(path).values():
             self._use(group)
 
     def save(self, path: Path) -> None:
-        from segtrack.settings_files import GROUPS, write_settings
-
         write_settings(path, [GROUPS[name].of(**values) for name, values in self.sections().items()], overwrite=True)
 
-    def _use(self, group: "Settings") -> None:
+    def _use(self, group: Settings) -> None:
         if choices := self.shown.get(type(group)):
             choices.update(**dict(group))
             choices.update(**dict(group))  # Again, since a new detail clears the number of regions.
@@ -66,7 +57,7 @@ class Remembered(dict[str, dict[str, Any]]):
 
 
 class Choices(Event):
-    def __init__(self, group: type["Settings"], remembered: Remembered) -> None:
+    def __init__(self, group: type[Settings], remembered: Remembered) -> None:
         super().__init__()
         self.settings = group.describe()
         self.common = group.common or tuple(setting.name for setting in self.settings)

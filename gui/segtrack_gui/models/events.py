@@ -1,9 +1,6 @@
 """How models tell views that something changed."""
 
 from collections.abc import Callable
-from typing import Generic, TypeVar
-
-Held = TypeVar("Held")
 
 
 class Event:
@@ -18,7 +15,7 @@ class Event:
             listener()
 
 
-class Value(Event, Generic[Held]):
+class Value[Held](Event):
     """One value that announces its changes."""
 
     def __init__(self, value: Held) -> None:
@@ -35,7 +32,7 @@ class Value(Event, Generic[Held]):
             self.announce()
 
 
-def derived(compute: Callable[[], Held], *events: Event) -> Value[Held]:
+def derived[Held](compute: Callable[[], Held], *events: Event) -> Value[Held]:
     """A value that is worked out again after each of these events."""
     value = Value(compute())
     for event in events:

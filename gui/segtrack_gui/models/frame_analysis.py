@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from segtrack.previews import Preview
 from segtrack_gui.models.document import Document
@@ -10,18 +10,17 @@ from segtrack_gui.models.events import Event, Value
 from segtrack_gui.models.jobs import Job
 from segtrack_gui.models.scenes import Frame, Scene
 
-Outcome = TypeVar("Outcome")
-Request = dict[str, Any]
+type Request = dict[str, Any]
 
 
 @dataclass(frozen=True, eq=False)
-class Analyzed(Generic[Outcome]):
+class Analyzed[Outcome]:
     index: int
     request: Request
     outcome: Outcome
 
 
-class FrameAnalysis(Generic[Outcome]):
+class FrameAnalysis[Outcome]:
     def __init__(
         self,
         document: Document,

@@ -2,10 +2,8 @@
 
 import gc
 import math
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from segtrack_gui.models.document import Document
+lazy from segtrack_gui.models.document import Document
 
 MOST_PIXELS = 8_000_000
 """Closed documents are freed once they add up to this. Less would hold the window up more often."""
@@ -25,7 +23,7 @@ class Garbage:
     def __init__(self) -> None:
         self._pixels = 0
 
-    def add(self, document: "Document") -> None:
+    def add(self, document: Document) -> None:
         states = sum(len(item.states) for item in document.project.objects)
         self._pixels += math.prod(document.viewport.picture_size) + PIXELS_PER_STATE * states
 

@@ -5,15 +5,13 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 from segtrack.errors import Cancelled
 from segtrack_gui.models.events import Event, Value
 from segtrack_gui.models.notices import Notice
 
-Result = TypeVar("Result")
-
-Post = Callable[[Callable[[], object]], object]
+type Post = Callable[[Callable[[], object]], object]
 """Has a function called on the UI thread, from any thread, in order."""
 
 UNREAD_MESSAGES = 2
@@ -57,8 +55,8 @@ class Job:
 
     def __init__(
         self,
-        worker: "Worker",
-        work: Callable[["Job"], Any],
+        worker: Worker,
+        work: Callable[[Job], Any],
         done: Callable[[Any], object],
         failed: Callable[[Exception], object],
         title: str | None,
@@ -140,7 +138,7 @@ class Worker:
         """Whether a response is still to come."""
         return bool(self._waiting or (self.running and not self.running.cancelled))
 
-    def submit(
+    def submit[Result](
         self,
         work: Callable[[Job], Result],
         done: Callable[[Result], object] = lambda _: None,

@@ -7,6 +7,7 @@ import threading
 
 from segtrack_gui.models.events import Value
 from segtrack_gui.models.jobs import Job, Jobs, Worker
+lazy from segtrack.warm_up import warm_up
 
 MODULES = (
     "segtrack_gui.editor",
@@ -57,6 +58,4 @@ class Library:
     def _load(self, job: Job) -> None:
         import_library()
         job.send(lambda: self.imported.set(True))
-        from segtrack.warm_up import warm_up
-
         warm_up(job.progress)

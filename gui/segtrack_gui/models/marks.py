@@ -30,4 +30,4 @@ class Label(NamedTuple):
     color: Color = WHITE
 
 
-Mark = Line | Dot | Label
+type Mark = Line | Dot | Label

@@ -15,7 +15,7 @@ class Notice:
     """A folder to offer to show."""
 
     @classmethod
-    def of_error(cls, error: BaseException) -> "Notice":
+    def of_error(cls, error: BaseException) -> Notice:
         if isinstance(error, SegtrackError):
             return cls(str(error))
         if isinstance(error, MemoryError):

@@ -33,7 +33,7 @@ class Highlight:
     stencil: Preview
 
     @classmethod
-    def of(cls, mask: PackedMask | None) -> "Highlight | None":
+    def of(cls, mask: PackedMask | None) -> Highlight | None:
         return cls(mask.box, Preview.of_mask(mask)) if mask else None
 
 
@@ -44,7 +44,7 @@ class Scene:
     shapes: tuple[Shape, ...]
 
     @classmethod
-    def compose(cls, frame: Frame, visible: list[tuple[ProjectObject, State]], last: "Scene | None" = None) -> "Scene":
+    def compose(cls, frame: Frame, visible: list[tuple[ProjectObject, State]], last: Scene | None = None) -> Scene:
         """Takes over from `last` whatever has not changed."""
         known = {shape.state.packed_mask: shape.stencil for shape in last.shapes} if last else {}
         shapes = tuple(
@@ -53,6 +53,6 @@ class Scene:
         )
         return cls(frame, last.picture if last and last.frame is frame else Preview.of_image(frame.image), shapes)
 
-    def showing(self, picture: Preview) -> "Scene":
+    def showing(self, picture: Preview) -> Scene:
         """The same objects on another picture."""
         return replace(self, picture=picture)

@@ -10,7 +10,7 @@ from segtrack_gui.tools.tool import Press, Tool
 REACH = 8
 """How near to an end of the line a press takes hold of it, in pane pixels."""
 
-Ends = tuple[Point, Point]
+type Ends = tuple[Point, Point]
 
 
 class RulerTool(Tool):

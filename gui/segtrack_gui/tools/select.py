@@ -11,7 +11,7 @@ from segtrack_gui.models.labeling.editing import Editing
 from segtrack_gui.models.viewport import Point
 from segtrack_gui.tools.tool import Press, Tool
 
-Grip = tuple[int, int]
+type Grip = tuple[int, int]
 """Across and down: -1 holds the left or top side, 1 the other, and 0 neither. (0, 0) holds the whole box."""
 WHOLE = 0, 0
 

@@ -22,7 +22,7 @@ class Stroke(NamedTuple):
     removes: bool
 
 
-Sketch = Box | Stroke | Swath | Mark | list[Mark]
+type Sketch = Box | Stroke | Swath | Mark | list[Mark]
 
 
 class Tool:

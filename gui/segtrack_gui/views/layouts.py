@@ -1,18 +1,15 @@
 """Rows and columns, each in one call."""
 
-from typing import TypeVar
-
 from PyQt6.QtWidgets import QBoxLayout, QHBoxLayout, QLayout, QVBoxLayout, QWidget
 
 from segtrack_gui.views import theme
 
-Part = QWidget | QLayout | None
+type Part = QWidget | QLayout | None
 """None is empty room."""
-Stretched = Part | tuple[Part, int]
+type Stretched = Part | tuple[Part, int]
 """With its share of the spare room."""
-Margins = tuple[int, int, int, int]
+type Margins = tuple[int, int, int, int]
 """Left, top, right and bottom."""
-Layout = TypeVar("Layout", bound=QBoxLayout)
 
 
 def row(*parts: Stretched, margins: Margins = (0, 0, 0, 0), gap: int = theme.GAP) -> QHBoxLayout:
@@ -29,7 +26,7 @@ def holding(layout: QLayout) -> QWidget:
     return widget
 
 
-def _filled(layout: Layout, parts: tuple[Stretched, ...], margins: Margins, gap: int) -> Layout:
+def _filled[Layout: QBoxLayout](layout: Layout, parts: tuple[Stretched, ...], margins: Margins, gap: int) -> Layout:
     layout.setContentsMargins(*margins)
     layout.setSpacing(gap)
     for part, stretch in (each if isinstance(each, tuple) else (each, 0) for each in parts):

@@ -1,16 +1,14 @@
 """Drawing pictures and objects. The cost follows the size of the pane, not that of the picture."""
 
 import math
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PyQt6 import sip
 from PyQt6.QtCore import QPointF, QRectF, Qt
 from PyQt6.QtGui import QBrush, QColor, QImage, QPainter, QPen, QPolygonF
 
 from segtrack_gui.views import theme
-
-if TYPE_CHECKING:
-    from segtrack.previews import Preview
+lazy from segtrack.previews import Preview
 
 FORMATS = {
     1: QImage.Format.Format_Alpha8,
@@ -27,7 +25,7 @@ MOST_TAG_WIDTH = 160
 Mode = QPainter.CompositionMode
 
 
-def draw_preview(painter: QPainter, preview: "Preview", target: QRectF, visible: QRectF, pixel_ratio: float) -> None:
+def draw_preview(painter: QPainter, preview: Preview, target: QRectF, visible: QRectF, pixel_ratio: float) -> None:
     """Draw the part that is `visible` of a preview that is stretched over `target`."""
     part = target & visible
     if part.isEmpty():
@@ -51,7 +49,7 @@ def draw_preview(painter: QPainter, preview: "Preview", target: QRectF, visible:
 
 
 def draw_mask(
-    painter: QPainter, stencil: "Preview", target: QRectF, visible: QRectF, color: QColor, *, fill: float, line: float
+    painter: QPainter, stencil: Preview, target: QRectF, visible: QRectF, color: QColor, *, fill: float, line: float
 ) -> None:
     """Tint a mask with opacity `fill`, and outline it. The outline is the mask shifted four ways, less the mask."""
     device = painter.device()
@@ -84,7 +82,7 @@ def draw_mask(
     painter.drawImage(QPointF(bounds.topLeft()) / ratio, layer)
 
 
-def draw_highlight(painter: QPainter, stencil: "Preview", target: QRectF, visible: QRectF, fill: float) -> None:
+def draw_highlight(painter: QPainter, stencil: Preview, target: QRectF, visible: QRectF, fill: float) -> None:
     """White on a dark rim, which shows on any picture."""
     draw_mask(painter, stencil, target, visible, QColor(0, 0, 0, 150), fill=0, line=2)
     draw_mask(painter, stencil, target, visible, QColor("white"), fill=fill, line=1)

@@ -28,7 +28,7 @@ class Offer:
 
     title: str
     formats: dict[str, OfferedFormat]
-    write: Callable[["ExportRequest", Job], list[Path]]
+    write: Callable[[ExportRequest, Job], list[Path]]
 
 
 @dataclass(frozen=True)

@@ -9,14 +9,11 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from segtrack.errors import FileError
 from segtrack.outputs import staged, writing
 from segtrack_gui.models.places import data_folder
-
-if TYPE_CHECKING:
-    from segtrack.project import Project
+lazy from segtrack.project import Project
 
 _NOTE = "work.json"
 
@@ -57,7 +54,7 @@ class Recovery:
     def copy_of(self, media: Path, origin: Origin) -> Path:
         return self.folder / f"{media.name if origin.is_folder else 'work'}.segtrack"
 
-    def write(self, origin: Origin, changed: Mapping[Path, "Project"], unsaved: list[Path]) -> None:
+    def write(self, origin: Origin, changed: Mapping[Path, Project], unsaved: list[Path]) -> None:
         """Copy the projects of the `changed` media, and keep only the copies of the `unsaved`."""
         with self._writing, writing(self.folder):
             if self._ended:

@@ -3,15 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
 from segtrack.errors import MediaMissingError
 from segtrack_gui.models.files.recovery import Leftover
+lazy from segtrack_gui.models.files.work import Work
 
-if TYPE_CHECKING:
-    from segtrack_gui.models.files.work import Work
-
-Act = Callable[[], object]
+type Act = Callable[[], object]
 
 
 @dataclass(frozen=True)
@@ -32,7 +30,7 @@ class Questions(Protocol):
 
     def still_exporting(self, stop: Act, declined: Act) -> None: ...
 
-    def where_to_save(self, work: "Work", chosen: Callable[[Path], object]) -> None: ...
+    def where_to_save(self, work: Work, chosen: Callable[[Path], object]) -> None: ...
 
     def replace(self, sentence: str, agreed: Act) -> None: ...
 

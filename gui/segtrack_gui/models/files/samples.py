@@ -1,17 +1,15 @@
 """The samples that the empty window offers."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from segtrack.samples import sample_paths
 from segtrack_gui.models.events import Value
 from segtrack_gui.models.jobs import Job, Jobs, Worker
 from segtrack_gui.models.library import import_library
+lazy from segtrack.media import open_video
+lazy from segtrack.previews import Preview
 
-if TYPE_CHECKING:
-    from segtrack.previews import Preview
-
-Thumbnails = dict[Path, tuple["Preview", bool]]
+type Thumbnails = dict[Path, tuple[Preview, bool]]
 """The first frame of each, and whether it is the only one."""
 
 
@@ -27,9 +25,6 @@ class Samples:
 
     def _read(self, job: Job) -> Thumbnails:
         import_library()
-        from segtrack.media import open_video
-        from segtrack.previews import Preview
-
         thumbnails: Thumbnails = {}
         for path in self.paths:
             job.progress(len(thumbnails) / len(self.paths))

@@ -73,13 +73,13 @@ class Work:
     """It has been edited or saved."""
 
     @classmethod
-    def of_project(cls, project: Project, file: Path | None = None, *, is_saved: bool = False) -> "Work":
+    def of_project(cls, project: Project, file: Path | None = None, *, is_saved: bool = False) -> Work:
         sheet = Sheet(project.path, project.name, file)
         sheet.take(project, is_saved=is_saved)
         return cls(project.path, [sheet], file)
 
     @classmethod
-    def of_folder(cls, folder: ImageFolder) -> "Work":
+    def of_folder(cls, folder: ImageFolder) -> Work:
         names = output_names(folder.images, folder.path, [])
         files = (project_file(folder.projects, image) for image in folder.images)
         sheets = [

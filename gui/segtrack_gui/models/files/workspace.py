@@ -3,7 +3,6 @@
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from segtrack.errors import InputError, MediaChangedError, MediaMissingError
 from segtrack_gui.models.choices import Remembered
@@ -13,12 +12,12 @@ from segtrack_gui.models.files.requests import Act, OpenRequest, Questions
 from segtrack_gui.models.jobs import Job, Jobs, Post, Worker
 from segtrack_gui.models.library import Library, import_library
 from segtrack_gui.models.notices import Notice
-
-if TYPE_CHECKING:
-    from segtrack_gui.models.document import Document
-    from segtrack_gui.models.files.opening import Opened
-    from segtrack_gui.models.files.saving import Saver
-    from segtrack_gui.models.files.work import Work
+lazy from segtrack.image_folders import PutAway, has_projects
+lazy from segtrack_gui.models.document import Document
+lazy from segtrack_gui.models.files import opening
+lazy from segtrack_gui.models.files.opening import Opened, first_readable
+lazy from segtrack_gui.models.files.saving import Saver
+lazy from segtrack_gui.models.files.work import Work
 
 POLL_SECONDS = 0.02
 
@@ -61,8 +60,6 @@ class Workspace:
 
         def look(_: Job) -> bool:
             import_library()
-            from segtrack.image_folders import has_projects
-
             return has_projects(path)
 
         if path.is_dir():
@@ -98,8 +95,6 @@ class Workspace:
             self.go_to((self._heading_for if self._stepper.busy else self.work.index) + images)
 
     def go_to(self, index: int, accept_changed: bool = False) -> None:
-        from segtrack_gui.models.files.opening import first_readable
-
         work, document = self.work, self.document.value
         if not (work and document):
             return
@@ -115,7 +110,7 @@ class Workspace:
             else:
                 self.jobs.report(error)
 
-        def read(job: Job) -> "Opened":
+        def read(job: Job) -> Opened:
             while not document.settled.wait(POLL_SECONDS):  # Or the last click would be lost.
                 job.progress(0)
             # Only the sheet on the screen can change meanwhile, and it is not among these.
@@ -167,10 +162,8 @@ class Workspace:
     def _open(self, request: OpenRequest) -> None:
         """The open work is given up only once the new file has shown that it can be read."""
 
-        def read(job: Job) -> "Opened":
+        def read(job: Job) -> Opened:
             import_library()
-            from segtrack_gui.models.files import opening
-
             return opening.read(request, job)
 
         self.notice.set(None)
@@ -189,7 +182,7 @@ class Workspace:
             give_up()
             self.jobs.report(error)
 
-    def _offer(self, request: OpenRequest, opened: "Opened") -> None:
+    def _offer(self, request: OpenRequest, opened: Opened) -> None:
         def stay() -> None:
             if request.leftover:
                 request.leftover.recovery.release()
@@ -198,9 +191,7 @@ class Workspace:
         # After saving it is read again, since it may be the very file that was saved.
         self._unless_unsaved(partial(self._begin, request, opened), partial(self._open, request), stay)
 
-    def _begin(self, request: OpenRequest, opened: "Opened") -> None:
-        from segtrack_gui.models.files.saving import Saver
-
+    def _begin(self, request: OpenRequest, opened: Opened) -> None:
         self._leave_work()
         self.work = opened.work
         self.work.changed.subscribe(self.changed.announce)
@@ -212,13 +203,11 @@ class Workspace:
             self.notice.set(Notice(f"The settings in {self.work.name} were not restored. {error}"))
         self._enter(opened, is_saved=not request.accept_changed)
 
-    def _show(self, opened: "Opened", is_saved: bool) -> None:
+    def _show(self, opened: Opened, is_saved: bool) -> None:
         self._leave_sheet()
         self._enter(opened, is_saved)
 
-    def _enter(self, opened: "Opened", is_saved: bool) -> None:
-        from segtrack_gui.models.document import Document
-
+    def _enter(self, opened: Opened, is_saved: bool) -> None:
         work = opened.work
         work.index = opened.index
         if work.sheet.project:
@@ -235,8 +224,6 @@ class Workspace:
 
     def _leave_sheet(self) -> None:
         if document := self.document.value:
-            from segtrack.image_folders import PutAway
-
             document.close()
             if self.work and self.work.is_folder:
                 document.project.video = PutAway(document.project.video)

@@ -4,7 +4,6 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
-from typing import TYPE_CHECKING
 
 from segtrack.boxes import Box
 from segtrack.masks import PackedMask
@@ -14,12 +13,10 @@ from segtrack.states import State
 from segtrack_gui.models.events import Event
 from segtrack_gui.models.notices import Notice
 from segtrack_gui.models.viewport import Point
+lazy from segtrack_gui.models.document import Document
 
-if TYPE_CHECKING:
-    from segtrack_gui.models.document import Document
-
-Step = Callable[[Prompt], Prompt]
-Reshape = Callable[[PackedMask | None], PackedMask | None]
+type Step = Callable[[Prompt], Prompt]
+type Reshape = Callable[[PackedMask | None], PackedMask | None]
 
 REMEMBERED_PROMPTS = 200
 """After undoing up to this many clicks, the next one acts as if they had never been made."""
@@ -46,7 +43,7 @@ class Edit:
     swath: Swath | None = None
 
     @classmethod
-    def reshaping(cls, title: str, reshape: Reshape, may_empty: bool = True, swath: Swath | None = None) -> "Edit":
+    def reshaping(cls, title: str, reshape: Reshape, may_empty: bool = True, swath: Swath | None = None) -> Edit:
         return cls(title, lambda _: lambda old: Prompt.of_mask(reshape(old.mask)), may_empty=may_empty, swath=swath)
 
 
@@ -68,7 +65,7 @@ class _Target:
 
 
 class Editing:
-    def __init__(self, document: "Document") -> None:
+    def __init__(self, document: Document) -> None:
         self.document = document
         self.brush_size = document.remembered.value("brush size", 15)
         """In picture pixels."""

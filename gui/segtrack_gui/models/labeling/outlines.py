@@ -27,7 +27,7 @@ MOST_BYTES = 100_000
 """A mask that packs to more is too intricate to trace at once, or to edit by its corners."""
 
 # Polygons that the user has placed, for as long as a project or its history holds their mask.
-_placed: WeakKeyDictionary[PackedMask, list["Outline"]] = WeakKeyDictionary()
+_placed: WeakKeyDictionary[PackedMask, list[Outline]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,14 +37,14 @@ class Outline:
     is_hole: bool = False
 
     @classmethod
-    def through(cls, corners: list[Point]) -> "Outline":
+    def through(cls, corners: list[Point]) -> Outline:
         return cls([[corner] for corner in corners])
 
     @property
     def corners(self) -> list[Point]:
         return [side[0] for side in self.sides]
 
-    def spliced(self, place: int, count: int, corners: list[Point]) -> "Outline":
+    def spliced(self, place: int, count: int, corners: list[Point]) -> Outline:
         """With `corners` in the place of `count` others, joined to their neighbours by straight sides."""
         before, *after = (self.sides * 2)[(place - 1) % len(self.sides) :][: len(self.sides)]
         return replace(self, sides=[before[:1], *([corner] for corner in corners), *after[count:]])

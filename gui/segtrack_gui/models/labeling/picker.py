@@ -11,7 +11,7 @@ from segtrack_gui.models.events import Value
 from segtrack_gui.models.labeling.editing import Edit, Step
 from segtrack_gui.models.labeling.segmenter import Segmenter
 
-Gesture = Callable[[Prompt, Segmentation], Prompt]
+type Gesture = Callable[[Prompt, Segmentation], Prompt]
 
 SAME_OBJECT = 0.4
 """A box with this IoU is a second try at the selected object. Less would take its neighbours for it."""

@@ -1,18 +1,15 @@
 """Which frames of each object are tracked, set, doubtful or lost, and jumping between them."""
 
-from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from segtrack.coverage import Coverage, next_frame
 from segtrack.project import ProjectObject
 from segtrack_gui.models.notices import Notice
-
-if TYPE_CHECKING:
-    from segtrack_gui.models.document import Document
+lazy from segtrack_gui.models.document import Document
 
 
 class Coverages:
-    def __init__(self, document: "Document") -> None:
+    def __init__(self, document: Document) -> None:
         self._document = document
         self._known: WeakKeyDictionary[ProjectObject, Coverage] = WeakKeyDictionary()
         document.playhead.times.subscribe(self._known.clear)

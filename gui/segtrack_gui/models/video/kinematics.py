@@ -27,7 +27,7 @@ MOST_TRAILS = 40
 TRAIL_POINTS = 1000
 """Shared by all objects. More would follow long paths more closely, and slow playback."""
 
-States = dict[ProjectObject, dict[int, State]]
+type States = dict[ProjectObject, dict[int, State]]
 
 
 @dataclass(frozen=True, eq=False)

@@ -22,7 +22,7 @@ DIRECTIONS = {"forward": "Forward", "backward": "Backward", "both": "Both ways"}
 SECONDS_PER_UPDATE = 0.1
 """Shorter would look smoother, and take more time away from tracking."""
 
-Found = list[tuple[int, dict[ProjectObject, State]]]
+type Found = list[tuple[int, dict[ProjectObject, State]]]
 
 
 class Tracking:

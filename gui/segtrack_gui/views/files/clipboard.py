@@ -13,6 +13,7 @@ from segtrack_gui.models.files.workspace import Workspace
 from segtrack_gui.models.jobs import Job, Worker
 from segtrack_gui.models.notices import Notice
 from segtrack_gui.models.places import pasted_folder
+lazy from segtrack.exporters.rasters import cut_out
 
 PNG_QUALITY = 80
 """Qt's way to ask for light compression, which is several times faster."""
@@ -36,8 +37,6 @@ def paste(workspace: Workspace) -> None:
 
 def copy_cut_out(workspace: Workspace) -> None:
     """Of the selected object, or else of all that are shown."""
-    from segtrack.exporters.rasters import cut_out
-
     document = workspace.document.value
     assert document
     frame, selected = document.playhead.scene.value.frame, document.selected.value

@@ -8,8 +8,9 @@ from PyQt6.QtWidgets import QFileDialog, QWidget
 
 from segtrack.samples import sample_paths
 from segtrack_gui.models.places import pasted_folder
+lazy from segtrack.media import IMAGE_SUFFIXES
 
-Chosen = Callable[[Path], object]
+type Chosen = Callable[[Path], object]
 
 
 def beside(source: Path) -> Path:
@@ -49,8 +50,6 @@ def choose_palette(parent: QWidget, chosen: Chosen) -> None:
 
 
 def choose_images(parent: QWidget, folder: Path, chosen: Callable[[list[Path]], object]) -> None:
-    from segtrack.media import IMAGE_SUFFIXES
-
     title = "Share one palette with these images"
     dialog = _dialog(parent, title, lambda _: None, folder, QFileDialog.FileMode.ExistingFiles)
     dialog.filesSelected.connect(lambda names: chosen(list(map(Path, names))))

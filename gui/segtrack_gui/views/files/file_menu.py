@@ -14,10 +14,11 @@ from segtrack_gui.views.controls import action, separator
 from segtrack_gui.views.files.file_dialogs import Chosen, beside, choose_file, choose_folder, choose_target
 from segtrack_gui.views.video.camera import open_camera
 from segtrack_gui.views.window.preferences import Preferences
+lazy from segtrack.media import IMAGE_SUFFIXES, VIDEO_SUFFIXES
 
 MOST_RECENT = 10
 Key = QKeySequence.StandardKey
-Recent = list[tuple[Path, bool]]
+type Recent = list[tuple[Path, bool]]
 """Newest first, each with whether it is a folder of separate images."""
 
 
@@ -91,8 +92,6 @@ class FileMenu:
     def _choose_file(self) -> None:
         suffixes: set[str] = set()
         if self._workspace.library.imported.value:
-            from segtrack.media import IMAGE_SUFFIXES, VIDEO_SUFFIXES
-
             suffixes = {*IMAGE_SUFFIXES, *VIDEO_SUFFIXES, ".segtrack"}
         title, kind = "Open an image, a video or a project", "Images, videos and projects"
         choose_file(self._window, title, self._workspace.open, self._start, kind, suffixes)

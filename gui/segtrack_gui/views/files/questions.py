@@ -3,7 +3,6 @@
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PyQt6.QtCore import Qt
 from PyQt6.QtWidgets import QMessageBox, QWidget
@@ -12,9 +11,7 @@ from segtrack.errors import MediaMissingError
 from segtrack_gui.models.files.recovery import Leftover
 from segtrack_gui.models.files.requests import Act
 from segtrack_gui.views.files import file_dialogs
-
-if TYPE_CHECKING:
-    from segtrack_gui.models.files.work import Work
+lazy from segtrack_gui.models.files.work import Work
 
 Role = QMessageBox.ButtonRole
 
@@ -61,7 +58,7 @@ class Dialogs:
     def still_exporting(self, stop: Act, declined: Act) -> None:
         ask(self._window, "An export is still being written.", {"Stop it": (Role.DestructiveRole, stop)}, declined)
 
-    def where_to_save(self, work: "Work", chosen: Callable[[Path], object]) -> None:
+    def where_to_save(self, work: Work, chosen: Callable[[Path], object]) -> None:
         if work.is_folder:
             file_dialogs.choose_folder(self._window, "Save a project for each image in", chosen, work.path)
         else:

@@ -75,7 +75,7 @@ class Marker:
     def _draw_line(self, painter: QPainter, line: Line) -> None:
         points = [self._at(point) for point in line.points]
         # Piece by piece, since Qt takes long to outline a wide line that crosses itself.
-        pieces = list(map(QLineF, points, points[1:]))
+        pieces = list(map(QLineF, points, points[1:], strict=False))
         painter.setPen(QPen(RIM, line.width + 1.5, cap=Qt.PenCapStyle.FlatCap))
         painter.drawLines(pieces)
         if line.dashed:
@@ -93,7 +93,7 @@ class Marker:
             layering.setClipRect(QRectF(*self._viewport.box_on_pane(Box(0, 0, *self._viewport.picture_size))))
             layering.setPen(QPen(color, max(swath.width * self._viewport.scale, 1), cap=ROUND))
             layering.drawPoint(points[0])
-            for piece in map(QLineF, points, points[1:]):
+            for piece in map(QLineF, points, points[1:], strict=False):
                 layering.drawLine(piece)
         self._swaths[swath] = layer, len(swath.points)
         painter.setOpacity(SWATH_OPACITY)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from PyQt6.QtGui import QAction
 from PyQt6.QtWidgets import QMenu, QMenuBar
 
-Menus = Mapping[str, list[QAction]]
+type Menus = Mapping[str, list[QAction]]
 
 FIRST, LAST = ("&File", "&Edit", "&View"), ("&Go", "&Help")
 

@@ -3,13 +3,10 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from typing import TypeVar
 
 from PyQt6.QtCore import QSettings
 
 from segtrack_gui.models.places import config_folder
-
-Held = TypeVar("Held")
 
 
 class Preferences:
@@ -17,7 +14,7 @@ class Preferences:
         self._path = str(config_folder() / "window.ini")
         self._writer = ThreadPoolExecutor(1)  # Qt waits for the disk, which may be busy for a long while.
 
-    def get(self, name: str, default: Held) -> Held:
+    def get[Held](self, name: str, default: Held) -> Held:
         self.sync()
         with suppress(TypeError, ValueError):
             if isinstance(value := json.loads(self._open().value(name)), type(default)):

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from itertools import islice
-from typing import TYPE_CHECKING
 
 from PyQt6.QtWidgets import QWidget
 
@@ -12,10 +11,8 @@ from segtrack_gui.models.garbage import Garbage
 from segtrack_gui.models.jobs import Worker
 from segtrack_gui.views.files.file_menu import FileMenu
 from segtrack_gui.views.layouts import column
-
-if TYPE_CHECKING:
-    from segtrack_gui.editor import Editor, Pose
-    from segtrack_gui.models.document import Document
+lazy from segtrack_gui.editor import Editor, Pose
+lazy from segtrack_gui.models.document import Document
 
 
 class Stage(QWidget):
@@ -59,10 +56,8 @@ class Stage(QWidget):
                 each.hide()
         widget.show()
 
-    def _steps(self, document: "Document | None") -> Iterator[None]:
+    def _steps(self, document: Document | None) -> Iterator[None]:
         if document:
-            from segtrack_gui.editor import Editor  # Opening the file has loaded it, off this thread.
-
             self._made.append(editor := Editor(self, document, self._workspace))
             editor.hide()
             yield from editor.build(self._files)

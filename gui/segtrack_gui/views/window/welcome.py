@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PyQt6.QtCore import QRectF, QSize, QSizeF, Qt
 from PyQt6.QtGui import QIcon, QPainter, QPixmap
@@ -15,9 +14,7 @@ from segtrack_gui.views import painting, theme
 from segtrack_gui.views.controls import label, primary_button, tool_button, tooltip
 from segtrack_gui.views.files.file_menu import FileMenu
 from segtrack_gui.views.layouts import holding, row
-
-if TYPE_CHECKING:
-    from segtrack.previews import Preview
+lazy from segtrack.previews import Preview
 
 THUMBNAIL = QSize(144, 96)
 RECENT_SHOWN = 5
@@ -85,7 +82,7 @@ class Welcome(QWidget):
             self.cards[path].setIcon(QIcon(self._thumbnail(preview, is_still)))
             self.cards[path].setToolTip("An image to segment" if is_still else "A video to track in")
 
-    def _thumbnail(self, preview: "Preview | None", is_still: bool) -> QPixmap:
+    def _thumbnail(self, preview: Preview | None, is_still: bool) -> QPixmap:
         ratio = self.devicePixelRatioF()
         pixmap = QPixmap(THUMBNAIL * ratio)
         pixmap.setDevicePixelRatio(ratio)
