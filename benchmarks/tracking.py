@@ -20,6 +20,8 @@ CLEAR_LEAD = 0.05
 """A smaller difference in AUC on one clip counts as a draw."""
 BEFORE, ABSENT, AFTER = slice(1, 21), slice(21, 41), slice(46, 56)
 """In `lost`: the frames before the absence, those without the object, and those in which it must be followed again."""
+LOST_STARTS = 6
+"""Spread evenly over each clip."""
 FOUND_IOU = 0.3
 PAINT_MARGIN = 0.2
 CSRT_TIMED_FRAMES = 16
@@ -83,8 +85,8 @@ def boxes(data: Data) -> None:
 def lost(data: Data) -> None:
     follower, shares = partial(ours, masks=False), defaultdict(list)
     for clip in data.box_clips():
-        for start, first in ("First frame", 0), ("A third of the way in", len(clip.frames) // 3):
-            first = max(min(first, len(clip.frames) - AFTER.stop), 0)
+        for first in np.unique(np.linspace(0, max(len(clip.frames) - AFTER.stop, 0), LOST_STARTS, dtype=int)):
+            start = "Later frames" if first else "First frame"
             frames, truths = clip.frames[first:][: AFTER.stop], clip.truths[first:][: AFTER.stop]
             if len(frames) < AFTER.stop or np.isnan(truths).any():
                 continue
@@ -93,9 +95,9 @@ def lost(data: Data) -> None:
             is_lost = np.array([box is None for box in found])
             is_back = np.median(box_ious(found[AFTER], truths[AFTER])) > FOUND_IOU
             shares[start].append((is_lost[ABSENT].mean(), is_lost[BEFORE].mean(), is_back))
-    headings = "Absent frames called lost", "Earlier frames called lost", "Clips found again"
+    headings = "Absent frames called lost", "Earlier frames called lost", "Runs found again"
     rows = (
-        {"Start": start, "Clips": len(each)} | dict(zip(headings, map("{:.1%}".format, np.mean(each, 0)), strict=True))
+        {"Start": start, "Runs": len(each)} | dict(zip(headings, map("{:.1%}".format, np.mean(each, 0)), strict=True))
         for start, each in shares.items()
     )
     print_table(f"The object is painted out of frames {ABSENT.start} to {ABSENT.stop - 1} after the start.", rows)

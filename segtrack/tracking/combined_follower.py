@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from segtrack.boxes import Box
 from segtrack.tracking.appearance import Appearance, Sighting
+from segtrack.tracking.backdrop import Backdrop
 from segtrack.tracking.color_follower import MOMENTUM
 from segtrack.tracking.color_model import ColorModel
 from segtrack.tracking.geometry import apart, within_limits
@@ -21,8 +22,8 @@ from segtrack.tracking.size_filter import SizeFilter
 GONE = 0.46
 # It is gone too if its evidence falls at once to this share.
 COLLAPSE = 0.5
-# It takes this much more evidence to be back, so that the state does not flicker.
-HYSTERESIS = 0.1
+# To be back, it needs that and the backdrop's doubt. While it is only slipping, it needs this and the doubt.
+STAYING = 0.3
 # Other places are searched too when the evidence falls to the share STUMBLE of the last, or to SLIP and below SURE.
 # One of them wins if it is better by the margin. Higher shares catch more jumps, and cost time.
 SURE = 0.62
@@ -33,7 +34,7 @@ JUMP_MARGIN = 0.15
 OFF_CENTER = 0.3
 # What is found after an absence, further away than this and with less confidence than this, is on trial for this many
 # frames: the search goes on, and a better match by this margin replaces it. Longer trials cost time.
-TRIAL_DISTANCE = 1.0
+TRIAL_DISTANCE = 0.3
 CERTAIN = 0.95
 TRIAL_FRAMES = 30
 TRIAL_MARGIN = 0.05
@@ -47,6 +48,8 @@ CHANGING = 0.75
 # The size is measured, and the rest of the frame is watched, in one frame of so many. Less often saves time, and lags.
 SIZING_INTERVAL = 2
 SURVEY_INTERVAL = 8
+# The backdrop is renewed in one frame of so many. An older one misses what has moved since.
+BACKDROP_INTERVAL = 3
 # The places in the keyframe that are searched for look-alikes.
 FIRST_SURVEYS = 8
 # In pixels. A smaller object has too little detail to show a change of size.
@@ -69,6 +72,7 @@ class CombinedFollower:
         self._look_alikes = LookAlikes(self._appearance)
         for _ in range(FIRST_SURVEYS):
             self._look_alikes.survey(frame, self._box)
+        self._backdrop = Backdrop(frame, self._box)
         self._absence: Recovery | None = None
         self._trial: _Trial | None = None
         self._lookout: Lookout | None = None
@@ -85,16 +89,21 @@ class CombinedFollower:
         if self._absence:
             self._look_alikes.follow(frame, None)
         near = self._look_near(frame)
-        least = max(GONE, COLLAPSE * self._last_evidence) + (HYSTERESIS if self._absence else 0)
-        held = near.evidence >= least and not self._is_look_alike(near)
         if better := self._continue_trial(frame, near.box):
             return self._accept(frame, better)
+        least = max(GONE, COLLAPSE * self._last_evidence)
         slipping = (
             near.evidence < min(SURE, SLIP * self._last_evidence) or near.evidence < STUMBLE * self._last_evidence
         )
+        held = near.evidence >= least and not self._is_look_alike(near)
+        if held and (self._absence or slipping):
+            doubt = self._backdrop.doubt(self._appearance, near.box)
+            held = near.evidence > (GONE if self._absence else STAYING) + doubt
         if not held or slipping:
-            recovery = self._absence or Recovery(self._appearance, self._look_alikes, self._box, frame.shape)
-            far = recovery.find(frame, GONE + HYSTERESIS)
+            recovery = self._absence or Recovery(
+                self._appearance, self._look_alikes, self._box, frame.shape, self._backdrop
+            )
+            far = recovery.find(frame, GONE)
             if far and far.evidence > (near.evidence + JUMP_MARGIN if held else least):
                 self._velocity = 0.0, 0.0
                 return self._accept(frame, far)
@@ -125,7 +134,7 @@ class CombinedFollower:
             return None
         trial.frames_left -= 1
         trial.recovery.look_alikes.follow(frame, None)
-        found = trial.recovery.find(frame, GONE + HYSTERESIS, taken=box)
+        found = trial.recovery.find(frame, GONE, taken=box)
         better = found if found and found.evidence > trial.evidence + TRIAL_MARGIN else None
         if better or not trial.frames_left:
             self._trial = None
@@ -154,6 +163,8 @@ class CombinedFollower:
         if self._size_filter and seen % SIZING_INTERVAL == 0:
             box = self._size_filter.resized(frame, box, learn=evidence > TRUSTED)
         self._box = within_limits(box, frame.shape)
+        if seen % BACKDROP_INTERVAL == 0 and evidence > SURE:
+            self._backdrop = Backdrop(frame, self._box)
         if seen == FIRST_LESSONS:
             self._lookout = Lookout(self._appearance, self._box)
         if seen % SURVEY_INTERVAL == 0 and evidence > SURE:

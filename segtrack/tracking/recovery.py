@@ -9,12 +9,13 @@ from numpy.typing import NDArray
 
 from segtrack.boxes import Box
 from segtrack.tracking.appearance import Appearance, Sighting
+from segtrack.tracking.backdrop import Backdrop
 from segtrack.tracking.geometry import apart, scaled
 from segtrack.tracking.look_alikes import LookAlikes
 from segtrack.tracking.search import search_wide, widened_reach
 
 # Away from the last place it takes this much more evidence: in full from NEARBY object sizes, plus WANDERING a frame.
-FAR_DOUBT = 0.18
+FAR_DOUBT = 0.1
 NEARBY = 2.0
 WANDERING = 0.3
 # The nearest so many windows are swept over and over, since most objects come back close by.
@@ -27,13 +28,20 @@ PASSED_OVER = 3
 # Below this evidence, the best place is not worth a closer look.
 HOPELESS = 0.3
 # A lost object may come back nearer or further away. One of these factors is tried in each frame.
-ZOOMS = 1.2, 1 / 1.2, 1.2**2, 1 / 1.2**2
+ZOOMS = 1.3, 1 / 1.3, 1.3**2, 1 / 1.3**2
 
 
 class Recovery:
-    def __init__(self, appearance: Appearance, look_alikes: LookAlikes, last: Box, shape: tuple[int, ...]) -> None:
+    def __init__(
+        self,
+        appearance: Appearance,
+        look_alikes: LookAlikes,
+        last: Box,
+        shape: tuple[int, ...],
+        backdrop: Backdrop | None = None,
+    ) -> None:
         self.appearance, self.look_alikes = appearance, look_alikes
-        self._last = last
+        self._last, self._backdrop = last, backdrop
         self._near = cycle([*islice(appearance.sweep(last, shape), NEIGHBORHOOD), last])
         self._distant: Iterator[Box] = iter(())
         self._tried: deque[Box] = deque(maxlen=PASSED_OVER)
@@ -56,6 +64,8 @@ class Recovery:
             zoom = ZOOMS[turn % len(ZOOMS)]
             best = max(best, look(frame, scaled(best.box, zoom, zoom), others), key=lambda sighting: sighting.evidence)
         needed += FAR_DOUBT * min(apart(best.box, self._last) / (NEARBY + WANDERING * turn), 1)
+        if self._backdrop and best.evidence > needed:
+            needed += self._backdrop.doubt(self.appearance, best.box)
         return best if best.evidence > needed and not self.look_alikes.explain(best) else None
 
     def _next_distant(self, shape: tuple[int, ...]) -> list[Box]:

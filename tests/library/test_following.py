@@ -10,6 +10,7 @@ from moving_shapes import box_around, disc, ground, painted
 from segtrack.boxes import Box
 from segtrack.tracking import Tracker
 from segtrack.tracking.appearance import Appearance
+from segtrack.tracking.backdrop import MOST_DOUBT, Backdrop
 from segtrack.tracking.search import spiral
 
 SHAPE = 200, 320
@@ -132,3 +133,19 @@ def test_a_spiral_covers_the_frame_once(center):
     assert len(np.unique(centers, axis=0)) == len(centers)
     pixels = np.mgrid[:320:3, :200:3].reshape(2, -1).T
     assert (abs(pixels[:, None] - centers) <= (15, 25)).all(axis=2).any(axis=1).all()
+
+
+def test_no_one_in_a_crowd_of_likenesses_is_taken_for_the_object():
+    likeness = cv2.addWeighted(THING, 0.6, texture(2), 0.4, 0)
+    crowd = scene(*((x, y) for x in range(40, 300, 40) for y in (45, 160)), thing=likeness)
+    path = [*WALK[:15], *[None] * 20, *WALK[35:]]
+    assert all(on_path(follow([scene(at, background=crowd) for at in path], path[0]), path))
+
+
+def test_the_backdrop_doubts_a_place_as_far_as_it_already_looked_like_the_object():
+    box, twin, empty = (Box(*box_around(*at, 16)) for at in [(60, 100), (160, 50), (160, 150)])
+    frame = cv2.cvtColor(scene((60, 100), (160, 50)), cv2.COLOR_GRAY2RGB)
+    appearance, backdrop = Appearance(frame, box), Backdrop(frame, box)
+    frame[:] = 0  # A caller may decode the next frame into the same array.
+    at_object, at_clutter, at_twin = (backdrop.doubt(appearance, place) for place in (box, empty, twin))
+    assert at_object < at_clutter < at_twin == MOST_DOUBT
