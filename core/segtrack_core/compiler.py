@@ -11,6 +11,7 @@ from typing import Any, cast
 import numba
 import numpy as np
 from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 
 # Sums may be reordered and fused so that loops vectorise. Infinities and NaN keep their meaning.
 FAST_MATH = {"arcp", "contract", "nsz", "reassoc"}
@@ -48,6 +49,12 @@ class _ImportAwareCache(FunctionCache):  # type: ignore[misc]
 
     def _index_key(self, signature: Any, codegen: Any) -> tuple[Any, ...]:
         return *super()._index_key(signature, codegen), _digest(Path(self._py_func.__code__.co_filename))
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        """Numba would first load all that it needs to compile, which is a fifth of a short command's time."""
+        rtsys.initialize(context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, context)
 
 
 @functools.cache

@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 import segtrack_core
+from segtrack.warm_up import warm_up
 
 CALLEE = "from segtrack_core.compiler import inlined\n@inlined\ndef inner():\n    return {}\n"
 CALLER = """
@@ -30,3 +31,9 @@ def test_the_cache_is_used_until_an_imported_file_changes(tmp_path):
         return subprocess.check_output([sys.executable, "-B", "-c", program], env=environment, text=True).split()
 
     assert [run(1), run(1), run(2)] == [["1", "0"], ["1", "1"], ["2", "0"]]
+
+
+def test_cached_kernels_run_without_numba_getting_ready_to_compile():
+    warm_up()
+    program = "import numba, segtrack.warm_up; numba.core.cpu.CPUContext.refresh = None; segtrack.warm_up.warm_up()"
+    assert subprocess.run([sys.executable, "-c", program]).returncode == 0
