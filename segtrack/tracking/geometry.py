@@ -14,6 +14,11 @@ def scaled(box: Box, across: float, down: float) -> Box:
     return centered(box.center, box.w * across, box.h * down)
 
 
+def blended(box: Box, other: Box, share: float) -> Box:
+    """From the first box at a share of 0 to the second at 1."""
+    return Box(*((1 - share) * ours + share * theirs for ours, theirs in zip(box, other, strict=True)))
+
+
 def apart(box: Box, other: Box) -> float:
     """The distance between two centres, in widths or heights of the second box: from 1, equal boxes do not overlap."""
     (x, y), (other_x, other_y) = box.center, other.center

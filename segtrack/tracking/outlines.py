@@ -46,6 +46,9 @@ STRAYED = 0.15
 FAIR_BOX = 0.75
 BOX_ROOM = 1.2
 LOOSE_SHARE = 0.2
+# A mask is wholly clear while the doubt in its samples is under the first share of its area, and not at all above the
+# second. Higher shares let more masks set the box, which then follows their faults.
+CLEAR, HAZY = 0.05, 0.2
 
 
 class _Outline(NamedTuple):
@@ -58,6 +61,8 @@ class _Outline(NamedTuple):
 class Outliner:
     mask: PackedMask | None
     """The latest mask: at first the one that was given, or else the one found in the box."""
+    clarity = 0.0
+    """From 0 to 1, how clearly the latest mask stands out. One that had to start again from the box has none."""
     _memory: Memory
 
     def __init__(self, frame: NDArray[np.uint8], box: Box, mask: PackedMask | None = None) -> None:
@@ -76,7 +81,9 @@ class Outliner:
     def update(self, frame: NDArray[np.uint8], box: Box | None, confidence: float) -> PackedMask | None:
         """The mask in the next frame. There always is one if the follower has a `box`, which must reach the frame."""
         outline = self._carry(frame, box, confidence) if self.mask else None
+        self.clarity = 0.0
         if outline and outline.mask and self._holds(outline, box, confidence):
+            self.clarity = _clarity(outline.chances)
             self._looks.remember(outline.view.features, outline.chances)
             self._keep(frame, outline.mask, outline)
         elif box:
@@ -166,6 +173,11 @@ def _outline(view: View, odds: Plane, tenure: Plane) -> _Outline:
     if view.pixels.shape[2] == 4:
         chances[view.pixels[..., 3] == 0] = 0
     return _Outline(view, chances, chances + TENURE_MEMORY * (tenure - chances), view.patch.pack(chances))
+
+
+def _clarity(chances: Plane) -> float:
+    doubt = np.minimum(chances, 1 - chances).sum() / chances.sum()
+    return float(np.interp(doubt, (CLEAR, HAZY), (1, 0)))
 
 
 def _without_strays(odds: Plane, box: Box) -> Plane:

@@ -15,6 +15,7 @@ from segtrack.settings import TrackSettings
 from segtrack.states import State
 from segtrack.tracking.color_follower import ColorFollower
 from segtrack.tracking.combined_follower import CombinedFollower
+from segtrack.tracking.geometry import blended
 from segtrack.tracking.outlines import Outliner
 
 
@@ -43,9 +44,13 @@ class Tracker:
         image = self._checked(frame)
         box, confidence = self._follower.update(image)
         visible = box and box.clipped(self._shape)
-        mask = self._outliner.update(image, box if visible else None, confidence) if self._outliner else None
-        if mask and not (visible and _holds_center(visible, mask.box)):
-            visible = mask.box  # A change of pose has thrown the follower off, but not the mask.
+        mask = None
+        if self._outliner and (mask := self._outliner.update(image, box if visible else None, confidence)):
+            # A change of pose can throw the follower off, but not the mask. A clear mask has the better bounds anyway.
+            if visible and _holds_center(visible, mask.box):
+                visible = blended(visible, mask.box, self._outliner.clarity).clipped(self._shape)
+            else:
+                visible = mask.box
         self.state = State(visible, mask, confidence)
         return self.state
 

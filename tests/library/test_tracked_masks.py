@@ -7,6 +7,7 @@ import pytest
 from PIL import Image
 
 from moving_shapes import BLUE, SHAPE, disc, ground, overlap, painted, square
+from segtrack.boxes import Box
 from segtrack.project import Project
 from segtrack.tracking import Tracker, track
 
@@ -23,6 +24,14 @@ def worst_overlap(truths, frames=None):
 
 def test_a_thin_object_does_not_wear_away():
     assert worst_overlap([line((20 + 2 * step, 30), (60 + 2 * step, 90), 2) for step in range(50)]) > 0.8
+
+
+def test_the_box_keeps_to_the_bounds_of_a_turning_object():
+    reaches = [np.rint(30 * np.array([np.cos(turn), np.sin(turn)])).astype(int) for turn in np.linspace(0, 2, 25)]
+    truths = [line((100, 60) - reach, (100, 60) + reach, 14) for reach in reaches]
+    tracker = Tracker(painted(ground(), truths[0]), mask=truths[0])
+    for truth in truths[1:]:
+        assert tracker.update(painted(ground(), truth)).box.iou(Box(*cv2.boundingRect(truth.view(np.uint8)))) > 0.9
 
 
 def test_a_small_object_does_not_wear_away():
