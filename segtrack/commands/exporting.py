@@ -35,29 +35,37 @@ def export(
     """
     files, chosen = list(dict.fromkeys(projects)), list(dict.fromkeys(formats))
     names: dict[str, Path] = {}
-    exported = 0
-    for file in files:
+    changed: set[str] = set()
+
+    def write(file: Path, project: Project) -> None:
+        if (first := names.setdefault(project.name.casefold(), file)) != file:
+            raise InputError(f"{file} and {first} would both be exported as {project.name}; use two folders.")
+        made_by = {output / path: format for format in chosen for path in output_paths(project, format, settings)}
+        check_targets(list(made_by), files, overwrite)
+        written: list[Path] = []
         try:
-            project = _load(file, media, accept_changed)
-            with project.video:
-                if (first := names.setdefault(project.name.casefold(), file)) != file:
-                    raise InputError(f"{file} and {first} would both be exported as {project.name}; use two folders.")
-                paths = [output / path for format in chosen for path in output_paths(project, format, settings)]
-                check_targets(paths, files, overwrite)
-                written: list[Path] = []
-                try:
-                    with progress_bar(file.name) as progress:
-                        export_formats(project, chosen, output, settings, overwrite, progress, written)
-                finally:
-                    print_paths(written)
-                if project.video.warning:
-                    say(f"Warning: {project.video.warning}")
-            exported += 1
-        except SegtrackError as error:
-            say_error(str(error), isinstance(error, OutputExistsError))
-    for format in chosen if exported else []:
-        print_paths(combine_exports(format, output))
-    if exported < len(files):
+            with progress_bar(file.name) as progress:
+                export_formats(project, chosen, output, settings, overwrite, progress, written)
+        finally:
+            changed.update(made_by[path] for path in written)
+            print_paths(written)
+        if project.video.warning:
+            say(f"Warning: {project.video.warning}")
+
+    failed = False
+    try:
+        for file in files:
+            try:
+                project = _load(file, media, accept_changed)
+                with project.video:
+                    write(file, project)
+            except SegtrackError as error:
+                say_error(str(error), isinstance(error, OutputExistsError))
+                failed = True
+    finally:  # Even after Ctrl-C, a data set must list all that is in its folder.
+        for format in sorted(changed, key=chosen.index):
+            print_paths(combine_exports(format, output))
+    if failed:
         raise typer.Exit(1)
 
 

@@ -12,7 +12,8 @@ from segtrack.media.folder_pages import frame_files
 from segtrack.project import Project
 from segtrack.settings import ExportSettings
 
-_THUMBNAIL, _MOST_DIFFERENCE = (16, 16), 8  # In levels. Compression stays far below this.
+_THUMBNAIL, _MOST_DIFFERENCE = 16, 8  # In cells and in levels. Compression stays far below this.
+_LEAST_CELL = 8  # In pixels. JPEG smears colours within so large a block.
 
 
 def check_kept_pictures(project: Project, format: Format, settings: ExportSettings, folder: Path) -> None:
@@ -37,5 +38,6 @@ def _may_show(path: Path, video: Video) -> bool:
         return True
     if len(files) > len(video) or kept.shape[:2] != video.shape:
         return False
-    old, new = (cv2.resize(each, _THUMBNAIL, interpolation=cv2.INTER_AREA)[..., :3] for each in (kept, video[0]))
+    cells = [min(max(side // _LEAST_CELL, 1), _THUMBNAIL) for side in video.shape[::-1]]
+    old, new = (cv2.resize(each, cells, interpolation=cv2.INTER_AREA)[..., :3] for each in (kept, video[0]))
     return bool(np.mean(cv2.absdiff(old, new)) < _MOST_DIFFERENCE)

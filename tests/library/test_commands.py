@@ -97,6 +97,17 @@ def test_track_detects_in_a_folder_of_clips(tmp_path):
 
 
 @pytest.mark.filterwarnings("ignore::DeprecationWarning:pycocotools")
+def test_export_combines_a_format_though_another_was_refused(tmp_path):
+    for name in "abc":
+        project = segtrack.Project(save_picture(tmp_path / f"{name}.png"))
+        project.add_object(box=(1, 1, 4, 4))
+        project.save(tmp_path / f"{name}.segtrack")
+    first, *others = sorted(tmp_path.glob("*.segtrack"))
+    assert run("export", first, "-f", "yolo", "--polygons", "-o", tmp_path / "out").exit_code == 0
+    assert run("export", *others, "-f", "yolo", "-f", "coco", "-o", tmp_path / "out").exit_code == 1
+    assert len(COCO(tmp_path / "out/coco/annotations.json").imgs) == 2
+
+
 def test_track_exports_masks_that_follow_the_object(tmp_path):
     clip = SAMPLES["basketball"]
     assert run("track", clip, "--box", "66,69,38,38", "-f", "davis", "-f", "coco", "-o", tmp_path).exit_code == 0

@@ -115,6 +115,15 @@ def test_pictures_that_are_left_out_stay_only_beside_their_own_masks(blank_proje
     assert files_in(out) == before
 
 
+def test_a_tiny_garish_picture_is_known_again_after_compression(tmp_path):
+    Image.fromarray(255 * np.random.default_rng(0).integers(2, size=(16, 16, 3), dtype=np.uint8)).save(
+        tmp_path / "a.png"
+    )
+    project = segtrack.Project(tmp_path / "a.png")
+    segtrack.export(project, "coco", tmp_path / "out")
+    assert segtrack.export(project, "coco", tmp_path / "out", pictures=False, overwrite=True)
+
+
 def test_an_input_is_never_replaced(blank_project, tmp_path):
     frames = segtrack.export(blank_project(frames=2), "davis", tmp_path)[1]
     with pytest.raises(segtrack.FileError, match="would replace an input"):

@@ -28,7 +28,7 @@ def test_a_thin_object_does_not_wear_away():
 
 def test_the_box_keeps_to_the_bounds_of_a_turning_object():
     reaches = [np.rint(30 * np.array([np.cos(turn), np.sin(turn)])).astype(int) for turn in np.linspace(0, 2, 25)]
-    truths = [line((100, 60) - reach, (100, 60) + reach, 14) for reach in reaches]
+    truths = [line((100 - x, 60 - y), (100 + x, 60 + y), 14) for x, y in reaches]
     tracker = Tracker(painted(ground(), truths[0]), mask=truths[0])
     for truth in truths[1:]:
         assert tracker.update(painted(ground(), truth)).box.iou(Box(*cv2.boundingRect(truth.view(np.uint8)))) > 0.9
