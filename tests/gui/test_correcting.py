@@ -105,13 +105,14 @@ def test_a_loss_is_found_shown_and_settled(user, tracked):
 
 def test_a_new_box_corrects_one_object_from_there_on(user, tracked):
     red, blue = tracked
+    user.document.project.record(25, {red: State(Box(0, 40, 9, 9))})
     before = dict(red.states), dict(blue.states)
     click_lane(user, red, 20)
     user.drag((80, 8), (112, 40))
     user.press("Shift+T")
     assert (red.states[20].keyframe, red.states[20].box) == (True, (80, 8, 32, 32))
     assert red.states[19] is before[0][19]
-    assert red.states[25] is not before[0][25]
+    assert red.states[25].box.iou(Box(108, 16, 16, 16)) > 0.8
     assert all(blue.states[frame] is state for frame, state in before[1].items())
     user.press("Shift+Left")
     assert user.frame == 20
