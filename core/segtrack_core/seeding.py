@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from segtrack_core.compiler import inlined, kernel
+from segtrack_core.compiler import inlined, kernel, unsigned
 from segtrack_core.distances import squared_distances
 from segtrack_core.lanes import LANES, load, minimum, splat, store, total
 
@@ -25,11 +25,25 @@ def resample(
     """At most `count` rows, drawn by weight from even strata, and the weight that each then stands for."""
     if len(weights) <= count:
         return np.arange(len(weights)), weights.astype(np.float64)
-    ends = np.cumsum(weights, dtype=np.float64)
-    stratum = ends[-1] / count
-    draws = np.searchsorted(ends[:-1], (np.arange(count) + random.random(count)) * stratum, side="right")
-    rows, repeats = np.unique(draws, return_counts=True)
-    return rows, repeats * stratum
+    masses = np.ascontiguousarray(weights, np.float64)
+    stratum = float(masses.sum()) / count
+    rows, repeats = _rows_at(masses, (np.arange(count) + random.random(count)) * stratum)
+    return rows, repeats * np.float64(stratum)
+
+
+@kernel
+def _rows_at(weights: NDArray[np.float64], places: NDArray[np.float64]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """With the weights laid end to end, the rows that rising `places` fall in, and how many fall in each."""
+    rows, repeats = np.empty(len(places), np.intp), np.zeros(len(places), np.intp)
+    row, end, found = 0, weights[0], 0
+    for place in places:
+        while end <= place and row < len(weights) - 1:
+            row += 1
+            end += weights[unsigned(row)]
+        found += found == 0 or rows[found - 1] != row
+        rows[found - 1] = row
+        repeats[found - 1] += 1
+    return rows[:found], repeats[:found]
 
 
 @kernel

@@ -11,6 +11,7 @@ from segtrack_core.lanes import LANES
 from segtrack_core.mode_seeking import seek_modes
 from segtrack_core.neighbors import build_tree, leaves_near, search_buffer
 from segtrack_core.profiles import PROFILES
+from segtrack_core.seeding import resample
 
 
 @kernel
@@ -69,3 +70,14 @@ def test_points_reach_the_reference_modes(profile, dimensions):
     expected = [point_mode(points, weights, start, 4.0, profile) for start in points[:60]]
     assert len(modes) == 3
     assert np.abs(modes[labels[:60]] - expected).max() < 0.1
+
+
+@pytest.mark.parametrize("count", [1, 7, 150])
+def test_resampling_matches_a_search_of_the_running_total(count):
+    weights = np.random.default_rng(count).integers(4, size=200) ** 3
+    rows, masses = resample(weights, count, np.random.default_rng(0))
+    stratum = weights.sum() / count
+    places = (np.arange(count) + np.random.default_rng(0).random(count)) * stratum
+    expected, repeats = np.unique(np.searchsorted(weights.cumsum(), places, side="right"), return_counts=True)
+    np.testing.assert_array_equal(rows, expected)
+    np.testing.assert_allclose(masses, repeats * stratum)
