@@ -26,9 +26,9 @@ def resample(
     if len(weights) <= count:
         return np.arange(len(weights)), weights.astype(np.float64)
     masses = np.ascontiguousarray(weights, np.float64)
-    stratum = float(masses.sum()) / count
+    stratum = masses.sum() / count
     rows, repeats = _rows_at(masses, (np.arange(count) + random.random(count)) * stratum)
-    return rows, repeats * np.float64(stratum)
+    return rows, repeats * stratum
 
 
 @kernel
